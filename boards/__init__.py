@@ -1,0 +1,1 @@
+"""Boards, holds, climbs, grades, notations and setting rules."""

@@ -1,0 +1,1 @@
+"""Discord: cogs, embeds, buttons, reactions and the schedule."""

@@ -1,0 +1,1 @@
+"""All of Cruxbot's own SQL: the club database and the catalogue."""

@@ -1,0 +1,1 @@
+"""One file per network, shared by training and inference."""

@@ -1,0 +1,1 @@
+"""Turns requests into candidate climbs, with any of the three generators."""

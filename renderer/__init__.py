@@ -1,0 +1,1 @@
+"""Pictures: boards and climbs in, images out."""

@@ -1,0 +1,1 @@
+"""Scores the models on the `val` split."""
