@@ -58,4 +58,4 @@ def extent(batch: ClimbBatch, chosen: Mask, axis: int) -> tuple[Floats, Floats]:
 def span(batch: ClimbBatch, axis: int) -> Floats:
     """How far the non-foot holds spread sideways (axis 0) or upwards (axis 1)."""
     least, greatest = extent(batch, batch.hands, axis)
-    return np.maximum(greatest - least, 0)
+    return np.asarray(np.maximum(greatest - least, 0))

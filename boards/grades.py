@@ -57,7 +57,7 @@ def nearest_step(difficulty: float) -> int:
 
 
 def nearest_steps(difficulties: Floats) -> Ints:
-    return np.floor(difficulties + 0.5).astype(np.int64).clip(EASIEST, HARDEST)
+    return np.asarray(np.floor(difficulties + 0.5).clip(EASIEST, HARDEST), dtype=np.int64)
 
 
 def font(difficulty: float, board: Board | None = None) -> str:

@@ -52,9 +52,8 @@ def layout(board: Board, edges: tuple[float, float, float, float]) -> Layout:
 
 
 def wall_code(board: Board, wall: Wall) -> int:
-    return (
-        crc32(f"{board.name} {[float(edge) for edge in wall.edges]}".encode()) % 2 ** FIELD_BITS[0]
-    )
+    name = f"{board.name} {[float(edge) for edge in wall.edges]}"
+    return crc32(name.encode()) % (1 << FIELD_BITS[0])
 
 
 def tape(climb: Climb, wall: Wall, angle: int) -> list[bool]:

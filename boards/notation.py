@@ -68,7 +68,7 @@ def read_some_holds(text: str, board: Board) -> tuple[tuple[int, Role], ...]:
 
 
 def with_likely_roles(climb: Climb) -> Climb:
-    """For holds without roles: a low first hold starts, the top row finishes, footholds are feet."""
+    """Without roles: the highest low hold starts, the top row finishes, footholds are feet."""
     if climb.has_roles:
         return climb
     board, ids = climb.board, climb.hold_ids

@@ -25,7 +25,7 @@ def felt_range(shown: float, opinion: int | None, felt: float | None) -> tuple[f
 
 
 def evidence(ranges: Numbers, predicted: Numbers) -> Numbers:
-    """(votes, OFFSETS): each vote's log-likelihood, were the climb that much harder than predicted."""
+    """(votes, OFFSETS): log-likelihoods, were the climb that much harder than predicted."""
     distances = ranges[:, :, None] - predicted[:, None, None] - OFFSETS
     low, high = np.moveaxis(np.tanh(distances / (2 * SPREAD)) / 2, 1, 0)
     return np.asarray(np.log(CARELESS / 3 + (1 - CARELESS) * (high - low)))

@@ -73,7 +73,7 @@ class SetRequest:
             if board.grid and not allowed_holds(board, self.wall)[role, place]:
                 raise UserError(
                     f"Hold {name} cannot be a {role.label}: starts are on row "
-                    f"{board.grid.highest_start_row} or lower, and finishes on row {board.grid.rows}."
+                    f"{board.grid.highest_start_row} or lower, and finishes on the top row."
                 )
         for hold_id, role in self.pinned:
             if not self.allowed[role, board.index[hold_id]]:

@@ -1,6 +1,5 @@
 """What the cogs are given to work with."""
 
-
 import discord
 
 from boards.errors import UserError

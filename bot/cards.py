@@ -11,7 +11,7 @@ from boards.coordinates import write_coordinates
 from boards.grades import Scale, both_scales, grade_range, in_scale
 from boards.layout import TAPE_COLOUR
 from boards.links import bluetooth_link, editor_link
-from bot.text import DESCRIPTION_LIMIT, FIELD_LIMIT, clip, escape, lines_within
+from bot.text import DESCRIPTION_LIMIT, FIELD_LIMIT, clip, escape, escape_short, lines_within
 from inference.models import Models
 from services.grading import Answer
 from services.pictures import DETAILS, Picture, climb_picture
@@ -90,7 +90,7 @@ def climb_card(answer: Answer, profile: Profile) -> Card:
     steps = profile.calibrations.get(board.name, 0)
     if runs := describe_calibration(steps):
         lines.append(f"Here: {in_scale(answer.smooth + steps, board, scale)} ({runs})")
-    lines += answer.facts(scale, lambda text: clip(escape(text), 120))
+    lines += answer.facts(scale, escape_short)
     lines += [f"⚠️ {warning}" for warning in answer.warnings]
     lines += [f"*{escape(note)}*" for note in subject.notes]
     links = {

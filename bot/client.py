@@ -53,7 +53,7 @@ class Cruxbot(commands.AutoShardedBot):
         self.postman = Postman(app, self)
         self.votes, self.privacy = Votes(app, self), Privacy(app, self)
         self._buttons, self._finding = Buttons(app), Finding(app)
-        self._handlers = self._buttons.handlers | self._finding.handlers | self.privacy.handlers
+        self._clicks = self._buttons.handlers | self._finding.handlers | self.privacy.handlers
         self._catching_up: asyncio.Task[None] | None = None
 
     async def add_commands(self) -> None:
@@ -84,7 +84,7 @@ class Cruxbot(commands.AutoShardedBot):
         await reconcile(self.app, self)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        await route(interaction, self._handlers)
+        await route(interaction, self._clicks)
 
     async def close(self) -> None:
         await _cancel(self._catching_up)

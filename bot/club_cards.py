@@ -23,7 +23,8 @@ def favourite_line(climb: Favourite, guild_id: int, scale: Scale) -> str:
 
 def leaderboard_card(senders: Sequence[Sender], period: str, scale: Scale) -> Card:
     lines = [
-        f"{rank}. <@{each.user_id}> · {each.sends} sent · hardest {in_scale(each.hardest, None, scale)}"
+        f"{rank}. <@{each.user_id}> · {each.sends} sent · "
+        f"hardest {in_scale(each.hardest, None, scale)}"
         for rank, each in enumerate(senders, 1)
     ]
     return text_card(

@@ -1,9 +1,9 @@
 """Slash command options that several commands share, each with its autocomplete."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Any, Protocol, cast
+from typing import Any, Protocol, TypeVar, cast
 
 import discord
 from discord import app_commands
@@ -21,6 +21,7 @@ from services.calendar import zones
 from services.profiles import Profile
 from services.reading import suggest
 
+Decorated = TypeVar("Decorated")
 MOST_CHOICES = 25
 DESCRIPTIONS = {
     "board": "Which board; your wall's if left out",
@@ -38,7 +39,7 @@ class _HasApp(Protocol):
     app: App
 
 
-def describe(*shared: str, **own: str) -> Any:
+def describe(*shared: str, **own: str) -> Callable[[Decorated], Decorated]:
     return app_commands.describe(**{name: DESCRIPTIONS[name] for name in shared}, **own)
 
 

@@ -146,7 +146,8 @@ class Postman:
         db = self.app.db
         if delivery.message_id:
             return delivery
-        mark = f"{delivery.day} · {'recap' if delivery.slot == RECAP_SLOT else f'no. {delivery.slot + 1}'}"
+        kind = "recap" if delivery.slot == RECAP_SLOT else f"no. {delivery.slot + 1}"
+        mark = f"{delivery.day} · {kind}"
         message = await self._card(schedule, delivery) if delivery.day == today else None
 
         async def attempt() -> int | None:

@@ -30,9 +30,7 @@ async def reconcile(app: App, client: discord.Client) -> None:
             if channel_id in closed or client.get_guild(guild_id) is None:
                 continue
             try:
-                await _reconcile_one(
-                    app, client.get_partial_messageable(channel_id, guild_id=guild_id), message_id
-                )
+                await _reconcile_one(app, client, client.get_partial_messageable(channel_id, guild_id=guild_id), message_id)
             except discord.NotFound:
                 await posts.mark_deleted(app.db, [message_id])
             except discord.Forbidden:
@@ -44,7 +42,7 @@ async def reconcile(app: App, client: discord.Client) -> None:
     log.info("Votes are reconciled.")
 
 
-async def _reconcile_one(app: App, channel: discord.PartialMessageable, message_id: int) -> None:
+async def _reconcile_one(app: App, client: discord.Client, channel: discord.PartialMessageable, message_id: int) -> None:
     with app.ledger.watching(message_id):
         message = await app.pace(partial(channel.fetch_message, message_id))
         present = []
@@ -59,22 +57,19 @@ async def _reconcile_one(app: App, channel: discord.PartialMessageable, message_
             for burst in (burst for burst, count in others.items() if count > 0):
                 present += [
                     Change(Action.ADD, message_id, user_id, emoji, burst, kind, time.time())
-                    for user_id in await _members(app, reaction, burst)
+                    for user_id in await _members(app, client, reaction, burst)
                     if user_id != message.author.id
                 ]
         await app.ledger.replace(message_id, present)
 
 
-async def _members(app: App, reaction: discord.Reaction, burst: bool) -> list[int]:
-    """A page at a time, so that each request is paced."""
-    kind = discord.ReactionType.burst if burst else discord.ReactionType.normal
-    users: list[discord.abc.User] = []
-
-    async def page() -> list[discord.abc.User]:
-        after = max(users, key=lambda user: user.id, default=None)
-        return [user async for user in reaction.users(limit=PAGE, after=after, type=kind)]
-
+async def _members(app: App, client: discord.Client, reaction: discord.Reaction, burst: bool) -> list[int]:
+    """`Reaction.users` would page without pacing, and ask once more after the last page."""
+    message, members, after = reaction.message, list[int](), None
+    fetch = partial(client.http.get_reaction_users, message.channel.id, message.id, str(reaction.emoji), PAGE)
     while True:
-        users += (found := await app.pace(page))
-        if len(found) < PAGE:
-            return [user.id for user in users if not user.bot]
+        users = await app.pace(partial(fetch, after, int(burst)))
+        members += [int(user["id"]) for user in users if not user.get("bot")]
+        if len(users) < PAGE:
+            return members
+        after = users[-1]["id"]

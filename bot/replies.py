@@ -94,9 +94,12 @@ async def tell(interaction: discord.Interaction, text: str) -> None:
     if not interaction.response.is_done():
         await interaction.response.send_message(text, ephemeral=True)
         return
-    if interaction.extras.pop(PLACEHOLDER, False):
-        await interaction.delete_original_response()
+    public = interaction.extras.pop(PLACEHOLDER, False)
+    if public:  # until it is filled in, a follow-up would become the public message itself
+        await interaction.edit_original_response(content="…")
     await interaction.followup.send(text, ephemeral=True)
+    if public:
+        await interaction.delete_original_response()
 
 
 async def report_error(interaction: discord.Interaction, error: BaseException) -> None:

@@ -14,7 +14,8 @@ Handler = Callable[[discord.Interaction, str], Awaitable[None]]
 async def route(interaction: discord.Interaction, handlers: Mapping[str, Handler]) -> None:
     if interaction.type is not discord.InteractionType.component:
         return
-    prefix, action, argument, *_ = [*_data(interaction)["custom_id"].split(":", 2), "", ""]
+    prefix, _, rest = str(_data(interaction)["custom_id"]).partition(":")
+    action, _, argument = rest.partition(":")
     if prefix == PREFIX and action in handlers:
         try:
             await handlers[action](interaction, argument)

@@ -13,6 +13,10 @@ def escape(text: str) -> str:
     return re.sub(r"@|:(?=//)|\.(?=\w+/)", "\\g<0>\u200b", text)
 
 
+def escape_short(text: str) -> str:
+    return clip(escape(text), 100)
+
+
 def escape_quoted(message: str) -> str:
     """In our own messages, other people's text stands between “ and ”."""
     return re.sub("“[^”]*”", lambda match: escape(match[0]), message)

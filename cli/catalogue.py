@@ -94,14 +94,15 @@ def find(count: int, as_json: bool, **given: Any) -> None:
     cruxbot find --board moon-2016 --grade 6C-7A --benchmark
     """
     from boards.grades import Scale
-    from services import finding, grading
+    from services import finding
     from services.profiles import Profile
 
     engine = start_engine()
-    found = finding.find(engine, finding.FindOptions(**given), Profile(), count)
-    for note in found.notes + ["No climb fits."] * (not found.subjects):
+    query = finding.read_query(engine, finding.FindOptions(**given), Profile())
+    answers = finding.find(engine.models, query, count)
+    for note in query.notes + ["No climb fits."] * (not answers):
         click.echo(note, err=True)
-    for answer in grading.grade_all(engine.models, found.subjects):
+    for answer in answers:
         click.echo(
             json.dumps(answer.as_json()) if as_json else finding.summary(answer, Scale.FONT, str)
         )

@@ -119,7 +119,10 @@ class Catalogue:
         """Sandbags come biggest first, and similar climbs most alike first."""
         board, found = self.board, dict[int, None]()
         lacking = [bit for bit, set_id in enumerate(board.sets) if set_id not in search.wall.sets]
-        conditions = "angle = ? AND coalesce(quality, 0) >= ? AND benchmark >= ? AND walls & ? AND NOT sets & ?"
+        conditions = (
+            "angle = ? AND coalesce(quality, 0) >= ? AND benchmark >= ? "
+            "AND walls & ? AND NOT sets & ?"
+        )
         wall_bit = 1 << [wall.id for wall in board.walls].index(search.wall.id)
         values = (
             search.angle,
@@ -132,7 +135,10 @@ class Catalogue:
         in_range = f"{conditions} AND step BETWEEN {steps.start:d} AND {steps.stop - 1:d}"
         wanted, avoided = self._wanted(search), self._users(search.avoiding)[0]
         if search.sandbags:
-            sql = f"SELECT climb_id FROM stats INDEXED BY stats_by_sandbag WHERE sandbag > 0 AND {in_range} ORDER BY sandbag DESC"  # noqa: S608
+            sql = f"""
+                SELECT climb_id FROM stats INDEXED BY stats_by_sandbag
+                WHERE sandbag > 0 AND {in_range} ORDER BY sandbag DESC
+            """  # noqa: S608
             ids = np.array(self._rows(sql, *values), dtype=np.int32).ravel()
             pages = iter([ids if wanted is None else ids[np.isin(ids, wanted)]])
         elif wanted is None:
@@ -150,7 +156,10 @@ class Catalogue:
     def _most_climbed(
         self, conditions: str, values: tuple[object, ...], steps: range
     ) -> Iterator[NDArray[np.int32]]:
-        sql = f"SELECT climb_id FROM stats INDEXED BY stats_by_grade WHERE {conditions} AND step = ? AND climb_id >= ? AND climb_id < ?"  # noqa: S608
+        sql = f"""
+            SELECT climb_id FROM stats INDEXED BY stats_by_grade
+            WHERE {conditions} AND step = ? AND climb_id >= ? AND climb_id < ?
+        """  # noqa: S608
         first = 1
         for size in (250 * 4**page for page in count()):
             ids = [
@@ -165,7 +174,10 @@ class Catalogue:
     def _among(
         self, ids: NDArray[np.int32], conditions: str, values: tuple[object, ...]
     ) -> Iterator[NDArray[np.int32]]:
-        sql = f"SELECT climb_id FROM json_each(?) CROSS JOIN stats ON climb_id = value WHERE {conditions}"  # noqa: S608
+        sql = f"""
+            SELECT climb_id FROM json_each(?) CROSS JOIN stats ON climb_id = value
+            WHERE {conditions}
+        """  # noqa: S608
         for first in range(0, len(ids), 1000):
             rows = self._rows(sql, json.dumps(ids[first : first + 1000].tolist()), *values)
             yield np.array(rows, dtype=np.int32).ravel()
@@ -224,7 +236,8 @@ class Catalogue:
     def _listing(self, climb_id: int) -> Listing:
         rows = self._rows(
             """
-            SELECT uuid, name, setter, frames, rule, angle, difficulty, s.ascents, quality, benchmark
+            SELECT uuid, name, setter, frames, rule,
+                angle, difficulty, s.ascents, quality, benchmark
             FROM climbs LEFT JOIN stats s ON climb_id = id WHERE id = ?
             """,
             climb_id,

@@ -20,9 +20,10 @@ GRADED_ROWS = 20_000  # the most climbed rows get the model's grade, for finding
 GRADED_ASCENTS = 5
 Estimator = Callable[[ClimbBatch, Ints], Floats]
 
-_STAGING = """
+_CLIMB_COLUMNS = "uuid, name, key, setter, frames, rule, fingerprint, walls, sets, places"
+_STAGING = f"""
     PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -40000;
-    CREATE TEMP TABLE new_climbs (uuid, name, key, setter, frames, rule, fingerprint, walls, sets, places);
+    CREATE TEMP TABLE new_climbs ({_CLIMB_COLUMNS});
     CREATE TEMP TABLE new_stats (uuid, angle, difficulty, ascents, quality, benchmark);
 """
 # A climb's id is its rank by ascents, so every index gives the most climbed first.
@@ -73,7 +74,7 @@ class CatalogueBuilder:
             with closing(connect(path)) as old:
                 self._stage(
                     old.execute(
-                        "SELECT uuid, name, key, setter, frames, rule, fingerprint, walls, sets, places FROM climbs"
+                        f"SELECT {_CLIMB_COLUMNS} FROM climbs"  # noqa: S608
                     ),
                     old.execute(
                         "SELECT uuid, angle, difficulty, s.ascents, quality, benchmark "

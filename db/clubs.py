@@ -91,6 +91,7 @@ async def mark_removed(db: Database, guilds: Collection[int], at: float | None) 
     """None marks the bot as present again. A removal keeps its first time."""
     async with db.transaction() as connection:
         await connection.executemany(
-            "UPDATE clubs SET removed_at = ?1 WHERE guild_id = ?2 AND (removed_at ISNULL) != (?1 ISNULL)",
+            "UPDATE clubs SET removed_at = ?1 "
+            "WHERE guild_id = ?2 AND (removed_at ISNULL) != (?1 ISNULL)",
             [(at, guild_id) for guild_id in guilds],
         )

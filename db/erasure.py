@@ -44,6 +44,7 @@ async def erase_expired(db: Database, removed_before: float, erased_before: floa
         )
         if clubs.rowcount:
             await connection.execute(
-                "DELETE FROM climbs WHERE NOT EXISTS (SELECT 1 FROM posts WHERE climb_id = climbs.id)"
+                "DELETE FROM climbs "
+                "WHERE NOT EXISTS (SELECT 1 FROM posts WHERE climb_id = climbs.id)"
             )
     await db.flush_log()

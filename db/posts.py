@@ -47,8 +47,8 @@ async def insert_post(connection: Connection, post: Post) -> int:
     )
     cursor = await connection.execute(
         """
-        INSERT INTO posts (guild_id, channel_id, message_id, climb_id, fingerprint, size, sets, name,
-            shown, grader_version, model, model_version, asked, recipe, lead, created_at)
+        INSERT INTO posts (guild_id, channel_id, message_id, climb_id, fingerprint, size, sets,
+            name, shown, grader_version, model, model_version, asked, recipe, lead, created_at)
         SELECT :guild_id, :channel_id, :message_id, id, :fingerprint, :size, :sets, :name,
             :shown, :grader_version, :model, :model_version, :asked, :recipe, :lead, :created_at
         FROM climbs WHERE board = :board AND angle = :angle AND frames = :frames

@@ -68,7 +68,8 @@ async def replace_reactions(
             {"message_id": message_id},
         )
         erased = await connection.execute_fetchall(
-            "SELECT user_id FROM erasures JOIN posts ON created_at <= erased_at WHERE message_id = ?",
+            "SELECT user_id FROM erasures JOIN posts ON created_at <= erased_at "
+            "WHERE message_id = ?",
             (message_id,),
         )
         forgotten, had = {user_id for (user_id,) in erased}, {tuple(row) for row in stored}
@@ -87,7 +88,8 @@ async def save_felt_grade(
         await connection.execute(
             """
             DELETE FROM felt_grades WHERE user_id = ? AND post_id IN (
-                SELECT same.id FROM posts JOIN posts same USING (guild_id, climb_id) WHERE posts.id = ?
+                SELECT same.id FROM posts JOIN posts same USING (guild_id, climb_id)
+                WHERE posts.id = ?
             )
             """,
             (user_id, post_id),

@@ -107,6 +107,7 @@ async def save_delivery(db: Database, delivery: Delivery) -> None:
             values,
         )
         await connection.execute(
-            "UPDATE posts SET channel_id = :channel_id, message_id = :message_id WHERE id = :post_id",
+            "UPDATE posts SET channel_id = :channel_id, message_id = :message_id "
+            "WHERE id = :post_id",
             values,
         )

@@ -115,7 +115,8 @@ async def senders(db: Database, guild_id: int, since: float, limit: int) -> list
     sql = """
         SELECT user_id, count(*), max(shown) FROM (
             SELECT user_id, avg(shown) AS shown FROM posts CROSS JOIN reactions r ON post_id = id
-            WHERE guild_id = ?1 AND kind = 32 GROUP BY climb_id, user_id HAVING min(r.created_at) >= ?2
+            WHERE guild_id = ?1 AND kind = 32
+            GROUP BY climb_id, user_id HAVING min(r.created_at) >= ?2
         ) GROUP BY user_id ORDER BY 2 DESC, 3 DESC LIMIT ?3
     """
     return [Sender(*row) for row in await db.report(sql, (guild_id, since, limit))]

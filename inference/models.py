@@ -28,7 +28,7 @@ SETTER_NETWORKS: dict[str, type[Network]] = {
 
 
 class Models:
-    """Each file comes from the first of the folders that has it, or else from the shipped weights."""
+    """Each file comes from the first folder that has it, or else from the shipped weights."""
 
     def __init__(self, *folders: Path) -> None:
         self.folders = folders

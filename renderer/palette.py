@@ -30,7 +30,7 @@ def _colours() -> np.ndarray:
     pairs = [(PAGE, ink) for ink in (PANEL, MUTED, WHITE, ACCENT)]
     pairs += [(PANEL, ink) for ink in (HOLD, FOOTHOLD, MUTED, WHITE, ACCENT, EASY, HARD, *lit)]
     pairs += [(HOLD, ink) for ink in (ACCENT, EASY, HARD)]
-    ramps = [np.linspace(*map(ImageColor.getrgb, pair), SHADES) for pair in pairs]
+    ramps = [np.linspace(ImageColor.getrgb(a), ImageColor.getrgb(b), SHADES) for a, b in pairs]
     return np.unique(np.concatenate(ramps).round().astype(np.uint8), axis=0)
 
 

@@ -75,11 +75,11 @@ def choose_climbs(
     rng = random.Random(f"{schedule.guild_id} {day}")  # noqa: S311
     seeds = Seeds(rng.getrandbits(32), set(seen))
     norms = engine.models.facts(profile.board(None, [])).norms
-    ends = (
+    easiest, hardest = (
         min(max(end, norms.easiest), norms.hardest) for end in (schedule.easiest, schedule.hardest)
     )
     answers = []
-    for band in _bands(*ends, len(RUNGS) if schedule.ladder else 1):
+    for band in _bands(easiest, hardest, len(RUNGS) if schedule.ladder else 1):
         options = SetOptions(grade=font(rng.randint(band.easiest, band.hardest)))
         order = replace(read_order(engine, options, profile), notes=[])
         classic = _classic(engine, order, band, seeds) if schedule.classics else None

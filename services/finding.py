@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from boards.errors import UserError
 from boards.grades import EASIEST, HARDEST, Grade, Scale, in_scale, read_grade_range
 from boards.notation import read_some_holds
-from db.catalogue import Search
+from db.catalogue import Catalogue, Search
+from inference.models import Models
 from services.engine import Engine
-from services.grading import Answer
+from services.grading import Answer, grade_all
 from services.profiles import Profile
 from services.reading import NO_CATALOGUE, Subject, read_subject
 
@@ -28,12 +29,13 @@ class FindOptions:
 
 
 @dataclass(frozen=True)
-class Findings:
-    subjects: list[Subject]
+class Query:
+    catalogue: Catalogue
+    search: Search
     notes: list[str]
 
 
-def find(engine: Engine, options: FindOptions, profile: Profile, limit: int) -> Findings:
+def read_query(engine: Engine, options: FindOptions, profile: Profile) -> Query:
     notes: list[str] = []
     similar = None
     if options.similar:
@@ -62,9 +64,14 @@ def find(engine: Engine, options: FindOptions, profile: Profile, limit: int) -> 
         similar,
         options.sandbags,
     )
-    listings = catalogue.find(search, limit)
-    return Findings(
-        [Subject(each.climb, search.angle, search.wall, [], each) for each in listings], notes
+    return Query(catalogue, search, notes)
+
+
+def find(models: Models, query: Query, limit: int) -> list[Answer]:
+    search = query.search
+    listings = query.catalogue.find(search, limit)
+    return grade_all(
+        models, [Subject(each.climb, search.angle, search.wall, [], each) for each in listings]
     )
 
 

@@ -78,7 +78,8 @@ class Answer:
         lines, listing = [], self.subject.listing
         if origin := self.origin:
             lines.append(
-                f"Unclimbed: new from the {origin.model.upper()}, asked for {origin.asked.label(self.board)}"
+                f"Unclimbed: new from the {origin.model.upper()}, "
+                f"asked for {origin.asked.label(self.board)}"
             )
         if listing and listing.setter:
             lines.append(f"Set by {escape(listing.setter)}")

@@ -8,7 +8,7 @@ from boards.board import Board
 from boards.errors import UserError
 from boards.frames import read_frames
 from boards.opinions import felt_range
-from boards.registry import all_boards
+from boards.registry import all_boards, find_board
 from db import votes
 from db.catalogue import Catalogue
 from db.database import open_database
@@ -35,11 +35,7 @@ async def finetune(settings: Settings) -> list[str]:
             stored = {
                 b: await votes.latest_on_board(db, b.name, POSTS_PER_BOARD) for b in all_boards()
             }
-        feedback = {
-            board: [_feedback(board, vote) for vote in found]
-            for board, found in stored.items()
-            if found
-        }
+        feedback = {board: feedback_of(found) for board, found in stored.items() if found}
         if not feedback:
             return ["Not adopted: there are no votes yet."]
         networks, lines = tune(base_models(settings), feedback)
@@ -71,7 +67,8 @@ def tune(
         for verdict in dict.fromkeys(verdicts.values()):
             names = ", ".join(name for name, each in verdicts.items() if each == verdict)
             lines.append(
-                f"{board.name}, {names}: {'adopted' if verdict.adopted else 'not adopted'}; {verdict.reason}."
+                f"{board.name}, {names}: "
+                f"{'adopted' if verdict.adopted else 'not adopted'}; {verdict.reason}."
             )
     networks: dict[str, Network] = {"grader": grader, **setters}
     return {name: networks[name] for name in adopted}, lines
@@ -84,7 +81,8 @@ def roll_back(settings: Settings) -> str:
         aside = settings.tuned_dir / "rolled-back"
         shutil.rmtree(aside, ignore_errors=True)
         versions[-1].rename(aside)
-    return f"Back to {f'fine-tuning {int(versions[-2].name)}' if versions[1:] else 'the base weights'}."
+    now = f"fine-tuning {int(versions[-2].name)}" if versions[1:] else "the base weights"
+    return f"Back to {now}."
 
 
 def catalogue_data(settings: Settings, boards: Sequence[Board]) -> list[BoardData]:
@@ -99,11 +97,18 @@ def catalogue_data(settings: Settings, boards: Sequence[Board]) -> list[BoardDat
     ]
 
 
-def _feedback(board: Board, vote: votes.Vote) -> Feedback:
-    said = felt_range(vote.shown, vote.opinion, vote.felt)
-    return Feedback(
-        read_frames(vote.frames, [board]), vote.angle, vote.guild_id, vote.user_id, vote.liked, said
-    )
+def feedback_of(stored: Sequence[votes.Vote]) -> list[Feedback]:
+    return [
+        Feedback(
+            read_frames(vote.frames, [find_board(vote.board)]),
+            vote.angle,
+            vote.guild_id,
+            vote.user_id,
+            vote.liked,
+            felt_range(vote.shown, vote.opinion, vote.felt),
+        )
+        for vote in stored
+    ]
 
 
 def _adopt(settings: Settings, networks: Mapping[str, Network]) -> None:

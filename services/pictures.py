@@ -61,7 +61,8 @@ def climb_picture(answer: Answer, scale: Scale, prefix: str = "") -> Picture:
         if ids := subject.climb.with_role(role):
             names = f" ({' '.join(map(board.hold_name, ids))})" if board.grid else ""
             parts.append(f"{len(ids)} {role.label}{names}")
-    text = f"{board.title} at {subject.angle}°, graded {caption.headline}. Lit holds: {', '.join(parts)}."
+    text = f"{board.title} at {subject.angle}°, graded {caption.headline}. "
+    text += f"Lit holds: {', '.join(parts)}."
     return Picture([draw_climb(subject.climb, subject.wall, subject.angle, caption)], text)
 
 

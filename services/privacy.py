@@ -15,8 +15,8 @@ NOTICE = (
     "name or screenshots.",
     "**Votes train the models** that grade and set climbs. The data set holds only totals per "
     "climb, with no ids.",
-    "**Who sees what:** members of this server see its leaderboard and recap. No other server does.",
-    f"**Erasing:** the buttons below cover every server. Your id is kept for {RECONCILED_DAYS} days "
+    "**Who sees what:** only this server's members see its leaderboard and recap.",
+    f"**Erasing:** the buttons cover every server. Your id is kept for {RECONCILED_DAYS} days "
     "more, only so that your old reactions are not read back in. A server's data is erased "
     f"{REMOVED_DAYS} days after Cruxbot is removed from it.",
 )

@@ -88,4 +88,5 @@ def describe_calibration(steps: float) -> str | None:
         3: "three quarters of a grade",
         4: "a grade",
     }
-    return f"this wall runs {names.get(quarters, f'{quarters / 4:g} grades')} {'stiff' if steps > 0 else 'soft'}"
+    amount = names.get(quarters, f"{quarters / 4:g} grades")
+    return f"this wall runs {amount} {'stiff' if steps > 0 else 'soft'}"

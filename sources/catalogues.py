@@ -179,7 +179,7 @@ def _from_problem(problem: moon_json.Problem, boards: list[Board]) -> Listing:
     angle = moon_json.problem_angle(problem) or climb.board.default_angle
     stats = []
     if grade := problem.get("usergrade") or problem.get("grade"):
-        figures = (problem.get(key) for key in ("repeats", "userrating"))
+        figures = (problem.get("repeats"), problem.get("userrating"))
         difficulty = read_grade(str(grade)).middle
         stats.append(
             _stats(

@@ -38,7 +38,8 @@ def problem_climb(
 ) -> Climb:
     try:
         marks = [
-            f"{'s' if move.get('isstart') else 'e' if move.get('isend') else 'p'}~{move['description']}~"
+            ("s" if move.get("isstart") else "e" if move.get("isend") else "p")
+            + f"~{move['description']}~"
             for move in problem["moves"]
         ]
     except (KeyError, TypeError, AttributeError) as error:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from PIL import Image
 
@@ -19,7 +20,7 @@ LEAST_PITCH = 13  # pixels from one hold to the next, in the image as given
 RING_RADIUS = 0.54
 NUDGES = (-0.08, -0.04, 0.0, 0.04, 0.08)
 # Shares of a circle that are in a ring's colour. Between them, the reader refuses.
-SURELY_LIT, SURELY_UNLIT = 0.87, 0.62
+SURELY_LIT, SURELY_UNLIT = 0.8, 0.58
 Profile = NDArray[np.float64]
 
 
@@ -50,7 +51,7 @@ def read_moon_screenshot(pixels: Pixels) -> Sighting | None:
     if lattice.pitch < LEAST_PITCH * zoom:
         raise UserError("The screenshot is too small to read exactly; send a larger one.")
     # A neighbour's ring or label may cover part of a ring, so any of the colours completes it.
-    best, *by_role = _ring_shares(np.concatenate([rings.any(0)[None], rings]), lattice)
+    best, *by_role = _ring_shares(np.stack([rings.any(0), *rings]), lattice)
     shares = np.stack(by_role)
     lit = np.flatnonzero(best >= SURELY_LIT)
     found = tuple((int(cell) + 1, Role(int(shares[:, cell].argmax()))) for cell in lit)
@@ -158,7 +159,7 @@ def _contrast(profile: Profile, teeth: Profile, pitch: Profile | float) -> Profi
     def at(places: Profile) -> Profile:
         return np.interp(places, np.arange(len(smooth)), smooth, left=0, right=0)
 
-    return at(teeth) - (at(teeth - pitch / 2) + at(teeth + pitch / 2)) / 2
+    return np.asarray(at(teeth) - (at(teeth - pitch / 2) + at(teeth + pitch / 2)) / 2)
 
 
 def _sample(masks: NDArray[np.bool_], points: NDArray[np.complex128]) -> NDArray[np.bool_]:
@@ -177,11 +178,12 @@ def _ring_shares(rings: NDArray[np.bool_], lattice: Lattice) -> Profile:
 
 def _has_stray_marks(rings: NDArray[np.bool_], lattice: Lattice, lit: NDArray[np.intp]) -> bool:
     """Ring colour away from every ring that was read, and its label, means that one was missed."""
-    y, x = rings.any(0).nonzero()
-    offsets = ((x + 1j * y)[:, None] - lattice.centres()[lit]) / lattice.pitch
+    solid = sliding_window_view(rings.any(0), (3, 3)).all((2, 3))  # compression leaves specks
+    y, x = np.nonzero(solid)
+    offsets = ((x + 1 + 1j * (y + 1))[:, None] - lattice.centres()[lit]) / lattice.pitch
     in_label = (np.abs(offsets.real) < 0.62) & (offsets.imag > 0) & (offsets.imag < 1.3)
     stray = ~((np.abs(offsets) < 0.78) | in_label).any(1)
-    return bool(stray.sum() > 0.08 * lattice.pitch**2)
+    return bool(stray.sum() > 0.04 * lattice.pitch**2)
 
 
 def _recognise(holds: NDArray[np.bool_], lattice: Lattice, lit: NDArray[np.intp]) -> Board | None:

@@ -26,8 +26,8 @@ RECIPES = {
     "student": Recipe(10, learning_rate=2e-3, weight_decay=0.01, embedding_decay=0.01),
     "planner": Recipe(4, batch_size=512),
     "gpt": Recipe(22, batch_size=192),
-    "ddpm": Recipe(30, batch_size=192),
-    "vae": Recipe(12, batch_size=192),
+    "ddpm": Recipe(22, batch_size=192),
+    "vae": Recipe(10, batch_size=192),
 }
 PARTS = ("grader", "facts", *SETTER_NETWORKS)
 

@@ -72,7 +72,8 @@ def tune_grader(
         return network, Verdict(False, f"ordinary climbs would move by {drift:.2f} steps")
     return tuned, Verdict(
         True,
-        f"held-back votes improve by {score:.1f} standard errors, and ordinary climbs move by {drift:.2f} steps",
+        f"held-back votes improve by {score:.1f} standard errors, "
+        f"and ordinary climbs move by {drift:.2f} steps",
     )
 
 

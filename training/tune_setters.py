@@ -94,7 +94,10 @@ def tune_setters(
         )
         drift = after / before - 1
         adopted = bool(score >= HELD_BACK_SCORE and drift <= MOST_DRIFT)
-        reason = f"it favours held-back likes by {score:.1f} standard errors, and its loss on ordinary climbs changes by {drift:+.1%}"
+        reason = (
+            f"it favours held-back likes by {score:.1f} standard errors, "
+            f"and its loss on ordinary climbs changes by {drift:+.1%}"
+        )
         outcomes[name] = (tuned if adopted else network, Verdict(adopted, reason))
     return outcomes
 

@@ -1,5 +1,7 @@
 """`/find`: real climbs from the catalogue."""
 
+import asyncio
+
 import discord
 from discord import app_commands
 from discord.ext import commands
@@ -9,9 +11,9 @@ from bot.cards import Card, climb_card, custom_id, text_card
 from bot.options import AngleOption, BoardOption, ClimbOption, GradeOption, SizeOption, describe
 from bot.replies import work_and_reply
 from bot.routing import Handler, chosen
-from bot.text import clip, escape
+from bot.text import clip, escape_short
 from services import finding
-from services.grading import grade, grade_all
+from services.grading import grade
 from services.reading import read_subject
 
 SHOWN = 10
@@ -54,24 +56,24 @@ class Finding(commands.Cog):
         options = finding.FindOptions(
             board, grade, angle, size, quality, benchmark, using, avoiding, similar, sandbags
         )
+        query = await asyncio.to_thread(finding.read_query, engine, options, profile)
 
         def work() -> Card:
-            found = finding.find(engine, options, profile, SHOWN)
-            if not (answers := grade_all(engine.models, found.subjects)):
+            if not (answers := finding.find(engine.models, query, SHOWN)):
                 return text_card(
-                    "No climb fits", ["Try a wider range or fewer holds.", *found.notes]
+                    "No climb fits", ["Try a wider range or fewer holds.", *query.notes]
                 )
             lines = [
-                f"{number}. {finding.summary(each, profile.scale, lambda text: clip(escape(text), 100))}"
+                f"{number}. {finding.summary(each, profile.scale, escape_short)}"
                 for number, each in enumerate(answers, 1)
             ]
             board, at = answers[0].board, answers[0].subject.angle
-            card = text_card(f"{board.title} at {at}°", [*lines, *found.notes])
+            card = text_card(f"{board.title} at {at}°", [*lines, *query.notes])
             choices = [
                 discord.SelectOption(
                     label=clip(f"{number}. {each.listing.name}", 100), value=each.listing.uuid
                 )
-                for number, each in enumerate(found.subjects, 1)
+                for number, each in enumerate((answer.subject for answer in answers), 1)
                 if each.listing
             ]
             key = custom_id("found", f"{board.name} {at}")

@@ -48,11 +48,12 @@ class Info(commands.Cog):
         listed = ", ".join(
             f"{board.title} ({len(each):,})" for board, each in engine.catalogues.items()
         )
+        delay = f"{1000 * latency:.0f} ms" if math.isfinite(latency) else "not measured yet"
         lines = [
             f"**Versions:** {self._versions}",
             f"**Weights:** {weights}",
             f"**Catalogue:** {listed or 'none'}",
-            f"**Latency:** {f'{1000 * latency:.0f} ms' if math.isfinite(latency) else 'not measured yet'}",
+            f"**Latency:** {delay}",
             "Climbs and grades are the work of each board's community. Cruxbot is not affiliated "
             "with any board maker.",
         ]

@@ -1,7 +1,7 @@
 """`/setup` for the club's walls, scale and daily climb, and `/my` for a member's own."""
 
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Any, Literal
 
 import discord
 from discord import app_commands
@@ -124,15 +124,18 @@ class Setup(ForManagers, group_name="setup", group_description="Set Cruxbot up f
         schedule = daily.read_schedule(
             self.app.engine, profile, before, time, timezone, weekdays, grades
         )
-        flags = {"ladder": ladder, "classics": classics, "thread": thread, "recap": recap}
+        flags: dict[str, Any] = {
+            "ladder": ladder,
+            "classics": classics,
+            "thread": thread,
+            "recap": recap,
+        }
         schedule = schedule._replace(
             guild_id=guild_id,
             channel_id=channel_id or 0,
             role_id=(role.id if role else schedule.role_id) if ping else None,
         )
-        schedule = Schedule(
-            **schedule._asdict() | {k: v for k, v in flags.items() if v is not None}
-        )
+        schedule = schedule._replace(**{k: v for k, v in flags.items() if v is not None})
         await schedules.save_schedule(db, schedule)
         await self._show(interaction)
         now = datetime.now(UTC)

@@ -58,8 +58,8 @@ def brief_features(difficulty: Floats, angle: Floats, esteem: Floats, styles: Fl
     """esteem: how well rated, 0 to 1; styles: (batch, measures) standard scores, NaN if free."""
     known = ~np.isnan(styles)
     numbers = [(difficulty - 19) / 4, (angle - 40) / 15, 2 * esteem - 1]
-    columns = [*numbers, *np.where(known, styles, 0).clip(-3, 3).T, *known.T]
-    return torch.from_numpy(np.stack(columns, 1, dtype=np.float32))
+    columns = (np.stack(numbers, 1), np.where(known, styles, 0).clip(-3, 3), known)
+    return torch.from_numpy(np.concatenate(columns, 1, dtype=np.float32))
 
 
 def waves(positions: Tensor) -> Tensor:
@@ -108,7 +108,10 @@ class SetterNetwork(Network):
         span = vocabulary.spans[board]
         geometry = [vocabulary.shapes[span], waves(vocabulary.positions[span])]
         described = torch.cat([*geometry, 3 * known * self.identity.weight[span]], 1)
-        inputs, outputs = (self.hold_linear(described) + self.hold_mlp(described)).chunk(2, 1)
+        # No softmax sees what all outputs share, so in training it drifts until it swamps bfloat16.
+        with torch.autocast(described.device.type, enabled=False):
+            inputs, outputs = (self.hold_linear(described) + self.hold_mlp(described)).chunk(2, 1)
+            outputs = outputs - outputs.mean(0)
         bias = 5 * known * self.role_bias.weight[span].T
         return HoldTable(inputs.contiguous(), outputs / 4, bias.contiguous())
 
@@ -141,7 +144,7 @@ class Block(nn.Module):
     def queries_keys_values(self, state: Tensor) -> Tensor:
         """(3, batch, heads, slots, width / heads)"""
         projected: Tensor = self.project(self.attention_norm(state))
-        return projected.unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
+        return projected.view(*state.shape[:2], 3, self.heads, -1).permute(2, 0, 3, 1, 4)
 
     def forward(
         self, state: Tensor, queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None
@@ -152,5 +155,4 @@ class Block(nn.Module):
             scores = queries @ keys.mT * queries.shape[-1] ** -0.5 + bias
             attended = scores.softmax(-1) @ values
         state = state + self.merge(attended.transpose(1, 2).flatten(2))
-        update: Tensor = self.contract(self.expand(self.mlp_norm(state)).relu_())
-        return state + update
+        return torch.add(state, self.contract(self.expand(self.mlp_norm(state)).relu_()))

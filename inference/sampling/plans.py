@@ -25,10 +25,10 @@ def brief_for(request: SetRequest, difficulty: float, esteem: float) -> Brief:
     styles = np.full((1, len(Measure)), np.nan, dtype=np.float32)
     for style in request.styles:
         styles[0, style.measure] = style.direction * STYLE_SCORE
-    numbers = np.array([[difficulty], [request.angle], [esteem]], dtype=np.float32)
+    grades, angles, esteems = np.array([[difficulty], [request.angle], [esteem]], dtype=np.float32)
     sizes = [wall.id for wall in board.walls]
     wall = 0 if request.wall.id == board.default_wall.id else 1 + sizes.index(request.wall.id)
-    return Brief(board, torch.tensor([wall]), brief_features(*numbers, styles))
+    return Brief(board, torch.tensor([wall]), brief_features(grades, angles, esteems, styles))
 
 
 def draw_draft(

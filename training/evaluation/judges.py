@@ -78,7 +78,12 @@ class Critic:
             np.where(hands, hardness, 9).min(1),
             (hardness * hands).sum(1) / hands.sum(1).clip(1),
         ]
-        columns = [self._linear.predict(batch, angles), angles, *summaries, _appearance(batch)]
+        columns: list[np.ndarray] = [
+            self._linear.predict(batch, angles),
+            angles,
+            *summaries,
+            _appearance(batch),
+        ]
         return np.column_stack(columns).astype(np.float32)
 
 
@@ -100,4 +105,4 @@ def _appearance(batch: ClimbBatch) -> Floats:
 
 def _weights(rows: Rows) -> Floats:
     ascents = np.nan_to_num(rows.ascents).clip(1)
-    return ascents / (ascents + 2)
+    return np.asarray(ascents / (ascents + 2))

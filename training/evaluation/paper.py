@@ -1,4 +1,4 @@
-"""The three models of Dobles, Sarmiento and Satterthwaite, beside ours on problems without roles."""
+"""The three models of Dobles, Sarmiento and Satterthwaite beside ours, on no-roles problems."""
 
 from dataclasses import replace
 

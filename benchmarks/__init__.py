@@ -1,0 +1,1 @@
+"""Timings, and the stand-ins that they and the tests run against."""
