@@ -147,6 +147,10 @@ class FakeDiscord:
             with suppress(ConnectionError):
                 await self._socket.send_json(frame)
 
+    def forget(self) -> None:
+        for kept in (self.calls, self.messages, self._exchanges):
+            kept.clear()
+
     def posts(self, guild: int = 0) -> list[Message]:
         channel_id = payloads.channel_of(self.guilds[guild])
         return [each for each in self.messages.values() if each.channel_id == channel_id]

@@ -59,6 +59,14 @@ def fingerprints(batch: ClimbBatch) -> NDArray[np.uint32]:
     return np.asarray(keys.sum(1, dtype=np.uint32))
 
 
+def fingerprints_one_hold_away(batch: ClimbBatch) -> NDArray[np.uint32]:
+    """(climbs, board's holds): with each hold dropped if it is lit, or else added."""
+    changes = np.tile(_hold_keys(batch.board), (len(batch), 1))
+    lit = batch.lit.nonzero()[0], batch.places[batch.lit]
+    changes[lit] = -changes[lit]
+    return np.asarray(fingerprints(batch)[:, None] + changes)
+
+
 def fingerprint(climb: Climb) -> int:
     return int(fingerprints(ClimbBatch.of(climb.board, [climb]))[0])
 

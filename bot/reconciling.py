@@ -30,7 +30,12 @@ async def reconcile(app: App, client: discord.Client) -> None:
             if channel_id in closed or client.get_guild(guild_id) is None:
                 continue
             try:
-                await _reconcile_one(app, client, client.get_partial_messageable(channel_id, guild_id=guild_id), message_id)
+                await _reconcile_one(
+                    app,
+                    client,
+                    client.get_partial_messageable(channel_id, guild_id=guild_id),
+                    message_id,
+                )
             except discord.NotFound:
                 await posts.mark_deleted(app.db, [message_id])
             except discord.Forbidden:
@@ -42,7 +47,9 @@ async def reconcile(app: App, client: discord.Client) -> None:
     log.info("Votes are reconciled.")
 
 
-async def _reconcile_one(app: App, client: discord.Client, channel: discord.PartialMessageable, message_id: int) -> None:
+async def _reconcile_one(
+    app: App, client: discord.Client, channel: discord.PartialMessageable, message_id: int
+) -> None:
     with app.ledger.watching(message_id):
         message = await app.pace(partial(channel.fetch_message, message_id))
         present = []
@@ -63,10 +70,14 @@ async def _reconcile_one(app: App, client: discord.Client, channel: discord.Part
         await app.ledger.replace(message_id, present)
 
 
-async def _members(app: App, client: discord.Client, reaction: discord.Reaction, burst: bool) -> list[int]:
+async def _members(
+    app: App, client: discord.Client, reaction: discord.Reaction, burst: bool
+) -> list[int]:
     """`Reaction.users` would page without pacing, and ask once more after the last page."""
     message, members, after = reaction.message, list[int](), None
-    fetch = partial(client.http.get_reaction_users, message.channel.id, message.id, str(reaction.emoji), PAGE)
+    fetch = partial(
+        client.http.get_reaction_users, message.channel.id, message.id, str(reaction.emoji), PAGE
+    )
     while True:
         users = await app.pace(partial(fetch, after, int(burst)))
         members += [int(user["id"]) for user in users if not user.get("bot")]

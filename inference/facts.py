@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from boards.batch import ClimbBatch, Floats, Mask
 from boards.norms import Norms
-from boards.rules import fingerprints
+from boards.rules import fingerprints, fingerprints_one_hold_away
 from inference.weights import read_tensors, write_tensors
 
 
@@ -22,7 +22,13 @@ class BoardFacts:
     hardness: Floats  # (holds,): Font steps that a hold adds to a climb, against an average hold
 
     def knows(self, batch: ClimbBatch) -> Mask:
-        marks = fingerprints(batch)
+        return self._has(fingerprints(batch))
+
+    def nearly_knows(self, batch: ClimbBatch) -> Mask:
+        """Whether each climb is a known one with a hold more or less."""
+        return np.asarray(self._has(fingerprints_one_hold_away(batch)).any(1))
+
+    def _has(self, marks: NDArray[np.uint32]) -> Mask:
         nearest = self.fingerprints.take(np.searchsorted(self.fingerprints, marks), mode="clip")
         return np.asarray(nearest == marks)
 

@@ -25,8 +25,11 @@ CANDIDATES = 8
 REMIX_CANDIDATES = 24
 ADDITIONS = 6  # of each role
 MOST_ROUNDS = 7
-AIMING_ROUNDS = 3  # rounds spent on coming closer, once there is a climb to return
-CLOSE_ENOUGH = 0.45
+AIMING_ROUNDS = 2  # rounds spent on coming closer, once there is a climb to return
+# In steps. Insisting on the very nearest candidate makes climbs more alike than real ones.
+ON_TARGET = 0.2
+CLOSE_ENOUGH = 0.49
+MOST_AIM_SHIFT = 1.5
 ENOUGH_STYLE = 0.7  # standard scores
 
 
@@ -36,7 +39,7 @@ class Manner:
 
     model: str = "gpt"
     sampling: Sampling = Sampling()  # noqa: RUF009 (frozen)
-    esteem: float = 0.8  # the rank by ascents and stars of the real climbs to resemble
+    esteem: float = 0.6  # the rank by ascents and stars of the real climbs to resemble
     choose_by_grade: bool = True
 
 
@@ -75,8 +78,10 @@ def set_climb(
         costs = np.zeros(len(rows), dtype=np.float32)
         if manner.choose_by_grade and len(rows):
             grades = models.grader.smooth(drawn[rows], request.angle)
-            costs = np.abs(grades - target) + _style_shortfall(drawn[rows], request, facts)
-            aim += float(np.clip(target - grades.mean(), -1.5, 1.5))
+            costs = np.maximum(np.abs(grades - target), ON_TARGET) + _style_shortfall(
+                drawn[rows], request, facts
+            )
+            aim += float(np.clip(target - grades.mean(), -MOST_AIM_SHIFT, MOST_AIM_SHIFT))
         for cost, row in sorted(zip(costs.tolist(), rows.tolist(), strict=True)):
             if (best is None or cost < best[0]) and is_new(climb := drawn.climb(row)):
                 steps = ([step[row] for step in kind] for kind in (trace.chances, trace.points))
@@ -117,6 +122,8 @@ def likely_additions(
 
 def _usable(drawn: ClimbBatch, request: SetRequest, facts: BoardFacts) -> Mask:
     usable = keeps_rules(drawn, request.allowed, facts.norms.reach_limit) & ~facts.knows(drawn)
+    if not request.remix_of:
+        usable &= ~facts.nearly_knows(drawn)
     sources = [request.remix_of] if request.remix_of else request.between
     if sources:
         given = ClimbBatch.of(request.board, sources)

@@ -38,10 +38,11 @@ def hold_sprite(hold: Hold, pixels_per_inch: float, colour: str) -> Sprite:
 @lru_cache(maxsize=512)
 def marker_sprite(role: Role, radius: float, colour: str) -> Sprite:
     """Start: a triangle. Hand: a circle. Finish: a square. Foot: a small diamond."""
+    # No outline may reach the middle of a neighbouring hold, where pictures are read back.
     corners, first, size = {
-        Role.START: (3, -90, 1.55),
+        Role.START: (3, -90, 1.45),
         Role.HAND: (48, 0, 1.0),
-        Role.FINISH: (4, 45, 1.3),
+        Role.FINISH: (4, 45, 1.17),
         Role.FOOT: (4, 0, 1.08),
     }[role]
     angles = [math.radians(first + 360 * corner / corners) for corner in range(corners)]

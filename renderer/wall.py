@@ -9,11 +9,13 @@ from PIL import Image, ImageDraw
 from boards.board import COLUMN_LETTERS, Board, Role, Wall
 from boards.climb import Climb
 from boards.layout import TAPE_CELL, TAPE_HEIGHT, TAPE_LEFT, WIDTH, Layout, layout, tape
-from renderer.palette import ACCENT, FOOTHOLD, HOLD, MUTED, PANEL, WHITE, blank, ink, write
+from renderer.palette import ACCENT, FOOTHOLD, HOLD, MUTED, PANEL, WHITE, blank, font, ink, write
 from renderer.shapes import hold_sprite, marker_sprite
 
 CAPTION_HEIGHT = 146
 MARKER_INCHES = 3.9
+LABEL_SIZE = 24
+Box = tuple[float, float, float, float]  # left, top, right, bottom
 MARGIN = TAPE_LEFT - 2
 
 
@@ -31,6 +33,7 @@ class Canvas:
         self.board, self.wall = board, wall
         self.layout: Layout = layout(board, wall.edges)
         self.image = _background(board, wall).copy()
+        self._taken: list[Box] = []  # by markers and labels
 
     def centre(self, hold_id: int) -> tuple[float, float]:
         x, y = self.layout.centres[self.board.index[hold_id]].tolist()
@@ -44,6 +47,7 @@ class Canvas:
         self, place: tuple[float, float], role: Role, colour: str = "", size: float = 1
     ) -> None:
         radius = round(size * MARKER_INCHES * self.layout.pixels_per_inch, 1)
+        self._taken.append(_box(place, 2.2 * radius, 2.2 * radius))
         marker_sprite(role, radius, colour or self.board.colours[role]).stamp(self.image, *place)
 
     def light(self, holds: Iterable[tuple[int, Role]]) -> None:
@@ -58,11 +62,24 @@ class Canvas:
             x += 54 + write(self.image, (x + 17, y), role.label, 22, MUTED)
 
     def label(self, hold_id: int, text: str, colour: str) -> None:
-        """A tag beside a hold, on the side that has more room."""
-        x, y = self.centre(hold_id)
-        side = 1 if x < WIDTH / 2 else -1
-        x += side * (1.5 * MARKER_INCHES * self.layout.pixels_per_inch + 4)
-        write(self.image, (x, y), f" {text} ", 24, colour, PANEL, align=(1 - side) / 2)
+        """A tag next to a hold, wherever it hides the least."""
+        (x, y), gap = self.centre(hold_id), 1.5 * MARKER_INCHES * self.layout.pixels_per_inch
+        width, height = font(LABEL_SIZE).getlength(text) + 12, 1.2 * LABEL_SIZE
+        across, up = gap + width / 2, gap + height / 2
+        shifts = [
+            (across, 0),
+            (-across, 0),
+            *((side * width / 3, up * way) for way in (-1, 1) for side in (0, 1, -1)),
+        ]
+
+        def hidden(centre: tuple[float, float]) -> float:
+            box = _box(centre, width, height)
+            outside = width * height - _overlap(box, self.layout.panel)
+            return 10 * outside + sum(_overlap(box, taken) for taken in self._taken)
+
+        centre = min(((x + dx, y + dy) for dx, dy in shifts), key=lambda c: round(hidden(c)))
+        self._taken.append(_box(centre, width, height))
+        write(self.image, centre, f" {text} ", LABEL_SIZE, colour, PANEL, align=0.5)
 
     def caption(self, caption: Caption) -> Image.Image:
         top = self.layout.tape_top + TAPE_HEIGHT
@@ -86,6 +103,15 @@ def draw_climb(climb: Climb, wall: Wall, angle: int, caption: Caption) -> Image.
             left = TAPE_LEFT + cell * TAPE_CELL
             canvas.image.paste(ink(ACCENT), (left, top, left + TAPE_CELL, top + TAPE_HEIGHT))
     return canvas.caption(caption)
+
+
+def _box(centre: tuple[float, float], width: float, height: float) -> Box:
+    x, y = centre
+    return x - width / 2, y - height / 2, x + width / 2, y + height / 2
+
+
+def _overlap(a: Box, b: Box) -> float:
+    return max(min(a[2], b[2]) - max(a[0], b[0]), 0) * max(min(a[3], b[3]) - max(a[1], b[1]), 0)
 
 
 @lru_cache(maxsize=64)

@@ -8,6 +8,7 @@ from boards.batch import ClimbBatch
 from boards.board import Role
 from boards.climb import Climb
 from boards.errors import UserError
+from boards.geometry import moves
 from boards.rules import allowed_holds
 from inference.models import Models
 from inference.setter import likely_additions
@@ -53,9 +54,7 @@ def explain(models: Models, subject: Subject) -> Explanation:
         if hold[1] is not Role.FOOT
     }
     hardest = min(gains, key=gains.__getitem__, default=None)
-    droppable = [
-        hold for hold in climb.holds if hold[1] in (Role.HAND, Role.FOOT) and len(climb.holds) > 2
-    ]
+    droppable = _droppable(climb, models.facts(board).norms.reach_limit)
     addable = likely_additions(models, climb, subject.wall, subject.angle, float(before))
     dropped = changes([Climb.of(board, set(climb.holds) - {hold}) for hold in droppable])
     added = changes([Climb.of(board, (*climb.holds, hold)) for hold in addable])
@@ -84,6 +83,20 @@ def describe(explanation: Explanation, climb: Climb) -> list[str]:
             f"{verb} the {tweak.role.label} {name(tweak.hold_id)} ({tweak.change:+.1f} steps)."
         )
     return lines
+
+
+def _droppable(climb: Climb, reach_limit: float) -> list[tuple[int, Role]]:
+    """Hand holds and feet without which every move is still within reach."""
+    spare = [
+        hold for hold in climb.holds if hold[1] in (Role.HAND, Role.FOOT) and len(climb.holds) > 2
+    ]
+    without = [Climb.of(climb.board, set(climb.holds) - {hold}) for hold in spare]
+    before, *after = moves(ClimbBatch.of(climb.board, [climb, *without])).longest
+    return [
+        hold
+        for hold, longest in zip(spare, after, strict=True)
+        if longest <= max(before, reach_limit)
+    ]
 
 
 def _swaps(subject: Subject, hold: tuple[int, Role]) -> list[Climb]:

@@ -27,7 +27,7 @@ from services.profiles import Profile
 from services.reading import Subject
 
 ADVENTUROUS_TEMPERATURE = 1.25
-ADVENTUROUS_ESTEEM = 0.5
+ADVENTUROUS_ESTEEM = 0.4
 SEEDS = 2**63
 
 

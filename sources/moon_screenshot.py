@@ -157,7 +157,7 @@ def _contrast(profile: Profile, teeth: Profile, pitch: Profile | float) -> Profi
     smooth = np.convolve(profile, np.hanning(13) / np.hanning(13).sum(), "same")
 
     def at(places: Profile) -> Profile:
-        return np.interp(places, np.arange(len(smooth)), smooth, left=0, right=0)
+        return np.asarray(np.interp(places, np.arange(len(smooth)), smooth, left=0, right=0))
 
     return np.asarray(at(teeth) - (at(teeth - pitch / 2) + at(teeth + pitch / 2)) / 2)
 

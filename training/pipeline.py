@@ -24,7 +24,7 @@ FEWEST_CLIMBS = 50
 RECIPES = {
     "teacher": Recipe(15, learning_rate=6e-3, weight_decay=0.07, embedding_decay=1.0),
     "student": Recipe(10, learning_rate=2e-3, weight_decay=0.01, embedding_decay=0.01),
-    "planner": Recipe(4, batch_size=512),
+    "planner": Recipe(12, batch_size=128, learning_rate=2e-3),
     "gpt": Recipe(22, batch_size=192),
     "ddpm": Recipe(22, batch_size=192),
     "vae": Recipe(10, batch_size=192),

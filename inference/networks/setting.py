@@ -57,7 +57,7 @@ class HoldTable(NamedTuple):
 def brief_features(difficulty: Floats, angle: Floats, esteem: Floats, styles: Floats) -> Tensor:
     """esteem: how well rated, 0 to 1; styles: (batch, measures) standard scores, NaN if free."""
     known = ~np.isnan(styles)
-    numbers = [(difficulty - 19) / 4, (angle - 40) / 15, 2 * esteem - 1]
+    numbers: list[np.ndarray] = [(difficulty - 19) / 4, (angle - 40) / 15, 2 * esteem - 1]
     columns = (np.stack(numbers, 1), np.where(known, styles, 0).clip(-3, 3), known)
     return torch.from_numpy(np.concatenate(columns, 1, dtype=np.float32))
 

@@ -12,8 +12,8 @@ from inference.networks.ddpm import LEAST_NOISE, MOST_NOISE, PINNED_NOISE, DdpmN
 from inference.networks.holds import BODY_INCHES
 from inference.sampling.draft import FORBIDDEN, OPEN, Draft, Sampling, Trace, chances, choose
 
-STEPS = 24
-FIRST_PROJECTION = 0.5
+STEPS = 20
+FIRST_PROJECTION = 0.9  # with less, the pull towards the mean makes moves too short
 
 
 def noise_schedule(steps: int) -> list[float]:

@@ -1,3 +1,4 @@
+import asyncio
 from types import SimpleNamespace
 
 import discord
@@ -11,7 +12,8 @@ from db import votes
 
 @pytest.fixture
 def simcord_bot(engine, db, monkeypatch):
-    monkeypatch.setattr(pacing, "BURST", 100_000)  # simcord's clock stands still
+    # No pacing, since simcord's clock stands still.
+    monkeypatch.setattr(pacing, "AsyncLimiter", lambda *_: asyncio.Semaphore(10**9))
     return Cruxbot(App(engine, db))
 
 

@@ -26,4 +26,5 @@ def table(title: str, corner: str, rows: Mapping[str, Figures], with_mean: bool 
 def _cell(name: str, figures: Figures) -> str:
     if name not in figures:
         return ""
-    return format(figures[name], ".1%" if "%" in name else ",.0f" if "#" in name else ".3f")
+    marks = (("%", ".1%"), ("#", ",.0f"), (" ms", ",.1f"), ("×", ".1f"), ("", ".3f"))
+    return format(figures[name], next(form for mark, form in marks if mark in name))
