@@ -146,7 +146,7 @@ def measure_club(club: Club, folder: Path) -> dict[str, float]:
     return figures
 
 
-def sample(models: Models, board: Board, model: str, count: int = 60) -> ClimbBatch:
+def sample(models: Models, board: Board, model: str, count: int = 100) -> ClimbBatch:
     usual, rng = models.facts(board).norms.usual_grade(ANGLE), torch.Generator().manual_seed(0)
     request = SetRequest(board, board.default_wall, ANGLE, Grade.near(usual))
     return ClimbBatch.of(
@@ -159,7 +159,7 @@ def main() -> None:
     rows = {}
     for name in ("kilter-original", "moon-2016"):
         club = Club.on(Models(), find_board(name))
-        for seed in range(3):
+        for seed in range(2):
             with TemporaryDirectory() as folder:
                 rows[f"{name}, club {seed + 1}"] = measure_club(
                     replace(club, seed=seed), Path(folder)

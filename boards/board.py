@@ -97,6 +97,9 @@ class Board:
     def __repr__(self) -> str:
         return f"Board({self.name})"
 
+    def __deepcopy__(self, _: object) -> "Board":
+        return self
+
     @cached_property
     def index(self) -> dict[int, int]:
         """Where each hold id stands in `holds`, and so in every per-hold array."""

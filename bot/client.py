@@ -83,6 +83,11 @@ class Cruxbot(commands.AutoShardedBot):
         await self.postman.tick()
         await reconcile(self.app, self)
 
+    async def on_shard_ready(self, _: int) -> None:
+        """With several shards, a new session of one of them does not fire `on_ready`."""
+        if self.is_ready() and len(self.shards) > 1:
+            await self.on_ready()
+
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         await route(interaction, self._clicks)
 

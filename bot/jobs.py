@@ -11,7 +11,7 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from bot.client import Cruxbot
 from services import importing
-from services.privacy import DAY_SECONDS
+from services.calendar import DAY_SECONDS
 from services.settings import Settings
 from services.upkeep import HEARTBEAT_SECONDS
 
@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 FOLLOW_UP_SECONDS = 3
 REFRESH_SECONDS = 5
-SYNC_CHECK_HOURS = 6
+FIRST_CHORES_SECONDS = 10
 
 
 def schedule_jobs(client: Cruxbot) -> AsyncIOScheduler:
@@ -40,35 +40,30 @@ def schedule_jobs(client: Cruxbot) -> AsyncIOScheduler:
     async def refresh() -> None:
         await asyncio.to_thread(app.engine.refresh)
 
-    async def sync() -> None:
+    async def chores() -> None:
         if any(importing.is_due(settings, board) for board in importing.synced_boards(settings)):
-            await _run_apart(settings, "sync")
-
-    async def finetune() -> None:
-        stamp = settings.data_dir / "finetuned"
-        if (
-            not stamp.exists()
-            or time.time() - stamp.stat().st_mtime >= settings.finetune_days * DAY_SECONDS
-        ):
-            stamp.touch()
-            await _run_apart(settings, "finetune")
+            await _run_apart(settings, "sync", days=1)
+        if settings.finetune_days:
+            await _run_apart(settings, "finetune", settings.finetune_days)
 
     scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
-    soon = datetime.now(UTC) + timedelta(minutes=1)
+    soon = datetime.now(UTC) + timedelta(seconds=FIRST_CHORES_SECONDS)
     scheduler.add_job(post, "cron", second=0, timezone=UTC)
     scheduler.add_job(client.votes.follow_up, "interval", seconds=FOLLOW_UP_SECONDS)
     scheduler.add_job(beat, "interval", seconds=HEARTBEAT_SECONDS)
     scheduler.add_job(refresh, "interval", seconds=REFRESH_SECONDS)
     scheduler.add_job(client.privacy.sweep, "interval", hours=6)
-    scheduler.add_job(sync, "interval", hours=SYNC_CHECK_HOURS, next_run_time=soon)
-    if settings.finetune_days:
-        scheduler.add_job(finetune, "interval", hours=1, next_run_time=soon)
+    scheduler.add_job(chores, "interval", hours=1, next_run_time=soon)
     client.add_listener(beat, "on_ready")
     return scheduler
 
 
-async def _run_apart(settings: Settings, command: str) -> None:
+async def _run_apart(settings: Settings, command: str, days: int) -> None:
     """In its own process, so that the bot keeps answering and its memory stays flat."""
+    tried = settings.data_dir / f"{command}.tried"  # a failure waits its turn too
+    if tried.exists() and time.time() - tried.stat().st_mtime < days * DAY_SECONDS:
+        return
+    tried.touch()
     process = await asyncio.create_subprocess_exec(
         *(sys.executable, "-P", "-m", "cli", command),
         env=os.environ | {"CRUXBOT_DATA_DIR": str(settings.data_dir), "TQDM_DISABLE": "1"},

@@ -8,6 +8,8 @@ import asyncio
 import logging
 import time
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from zlib import crc32
@@ -20,7 +22,6 @@ from bot.app import App
 from bot.cards import Card, climb_card
 from bot.club_cards import recap_card
 from bot.pacing import FAULTS, retrying
-from bot.pending import Pending
 from bot.permissions import obstacle
 from bot.replies import add_vote_reactions
 from bot.text import clip
@@ -42,7 +43,7 @@ class Postman:
         self.app, self.client = app, client
         self._rounds: dict[int, asyncio.Task[None]] = {}  # by guild
         self._sending, self._finishing = asyncio.Semaphore(AT_ONCE), asyncio.Semaphore(AT_ONCE)
-        self._unsent = Pending()
+        self._unsent, self._all_sent = 0, asyncio.Event()
         self._refused: TTLCache[int, Schedule] = TTLCache(100_000, REFUSAL_PAUSE_SECONDS)
 
     async def tick(self, now: datetime | None = None) -> None:
@@ -90,14 +91,14 @@ class Postman:
     async def _deliver(self, schedule: Schedule, day: date, slots: set[int]) -> str:
         """Gives what went wrong, if anything."""
         try:
-            with self._unsent():
+            with self._counted_as_unsent():
                 async with self._sending:
                     if self.app.workers.refusing:
                         return schedule.problem
                     with self.app.in_hand():
                         deliveries = await self._plan(schedule, day, slots)
                         sent = [await self._send(schedule, each, str(day)) for each in deliveries]
-            await self._unsent.wait()  # every club's message goes before anyone's reactions
+            await self._all_sent.wait()  # every club's message goes before anyone's reactions
             async with self._finishing:
                 for each in sent:
                     await self._finish(schedule, each)
@@ -113,6 +114,17 @@ class Postman:
             log.warning("The daily post of server %d waits: %s", schedule.guild_id, error)
             return "Discord did not answer; Cruxbot tries again every minute."
         return ""
+
+    @contextmanager
+    def _counted_as_unsent(self) -> Iterator[None]:
+        self._unsent += 1
+        self._all_sent.clear()
+        try:
+            yield
+        finally:
+            self._unsent -= 1
+            if not self._unsent:
+                self._all_sent.set()
 
     async def _plan(self, schedule: Schedule, day: date, slots: set[int]) -> list[Delivery]:
         """Plans what is not yet planned, and gives all that is unfinished."""

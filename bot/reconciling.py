@@ -11,6 +11,7 @@ from bot.app import App
 from bot.pacing import FAULTS
 from db import posts
 from db.reactions import Action, Change
+from services.calendar import DAY_SECONDS
 from services.privacy import RECONCILED_DAYS
 from services.voting import kind_of
 
@@ -22,7 +23,7 @@ AT_ONCE = 3
 
 async def reconcile(app: App, client: discord.Client) -> None:
     """Newest first. A post that cannot be fetched keeps the votes that it has."""
-    recent = iter(await posts.recent_messages(app.db, time.time() - RECONCILED_DAYS * 86_400))
+    recent = iter(await posts.recent_messages(app.db, time.time() - RECONCILED_DAYS * DAY_SECONDS))
     closed: set[int] = set()  # asking there again would only pile up refusals
 
     async def work_through() -> None:

@@ -136,8 +136,8 @@ def set_climbs(
     """
     if not (given["board"] or remix or between):
         raise click.UsageError("Say which board with --board; `cruxbot boards` lists them.")
-    if sum(map(bool, (remix, between))) > 1 or (table and workout):
-        raise click.UsageError("--remix does not go with --between, nor --csv with --workout.")
+    if sum(map(bool, (remix, between, table, workout))) > 1:
+        raise click.UsageError("Give at most one of --remix, --between, --workout and --csv.")
     if change and (given["grade"] or not remix):
         raise click.UsageError("--change goes with --remix, in place of --grade.")
     if animation and (table or workout or (count or 1) > 1):
@@ -148,13 +148,14 @@ def set_climbs(
 
     engine, printer = start_engine(), Printer(as_json, image, animation)
     options, seeds = setting.SetOptions(**given), setting.Seeds(seed)
-    if sources := [remix] if remix else between:
-        way = remixing.Change(change or "similar")
-        options = remixing.options_from_text(engine, sources, way, options, Profile())
     if table:
         printer.finish(batches.set_rows(engine, table, options, count or 1, seeds))
         return
-    orders = [setting.read_order(engine, options, Profile())] * (count or 1)
+    if sources := [remix] if remix else between:
+        way = remixing.Change(change or "similar")
+        orders = [remixing.order_from_text(engine, sources, way, options, Profile())] * (count or 1)
+    else:
+        orders = [setting.read_order(engine, options, Profile())] * (count or 1)
     if workout:
         shape = workouts.Shape(workout)
         orders = workouts.workout_orders(engine, orders[0], shape, count or workouts.USUAL_CLIMBS)

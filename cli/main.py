@@ -1,6 +1,8 @@
 """The command's entry point, and the one place where errors become a sentence."""
 
+import io
 import sqlite3
+import sys
 from typing import Any
 
 import click
@@ -26,6 +28,8 @@ class _Commands(click.Group):
 @click.version_option(package_name="cruxbot")
 def main() -> None:
     """Grades and sets climbs on the Kilter Board, MoonBoard and Tension Board."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every terminal can show every climb's name
 
 
 for module in (climbs, catalogue, models, operation):

@@ -47,7 +47,7 @@ class Search:
 
 def search_key(name: str) -> str:
     """A name without case, accents or punctuation; one made of symbols alone stays as it is."""
-    plain = name.casefold()
+    plain = name.casefold().encode(errors="replace").decode()  # SQLite refuses lone surrogates
     if not plain.isascii():
         plain = "".join(
             c for c in unicodedata.normalize("NFKD", plain) if not unicodedata.combining(c)

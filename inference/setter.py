@@ -10,6 +10,7 @@ from boards.batch import ClimbBatch, Floats, Mask
 from boards.board import Role, Wall
 from boards.climb import Climb
 from boards.errors import UserError
+from boards.flaws import count_flaws
 from boards.geometry import moves
 from boards.grades import Grade
 from boards.notation import with_likely_roles
@@ -30,6 +31,7 @@ AIMING_ROUNDS = 2  # rounds spent on coming closer, once there is a climb to ret
 ON_TARGET = 0.2
 CLOSE_ENOUGH = 0.49
 MOST_AIM_SHIFT = 1.5
+FLAW_COST = 0.6
 ENOUGH_STYLE = 0.7  # standard scores
 
 
@@ -81,6 +83,7 @@ def set_climb(
             costs = np.maximum(np.abs(grades - target), ON_TARGET) + _style_shortfall(
                 drawn[rows], request, facts
             )
+            costs += FLAW_COST * count_flaws(drawn[rows])
             aim += float(np.clip(target - grades.mean(), -MOST_AIM_SHIFT, MOST_AIM_SHIFT))
         for cost, row in sorted(zip(costs.tolist(), rows.tolist(), strict=True)):
             if (best is None or cost < best[0]) and is_new(climb := drawn.climb(row)):

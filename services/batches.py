@@ -52,6 +52,8 @@ def set_rows(
         for _ in range(count):
             try:
                 grade, angle = row.get("grade") or options.grade, row.get("angle") or options.angle
+                if not grade:
+                    raise UserError("The row has no grade.")
                 order = read_order(engine, replace(options, grade=grade, angle=angle), Profile())
                 yield row.line, make(engine, order, seeds)
             except UserError as error:

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from boards.errors import UserError, quoted
 from db.schedules import RECAP_SLOT, Schedule
 
+DAY_SECONDS = 86_400
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 EVERY_DAY = 0b1111111
 RECAP_WEEKDAY = 0

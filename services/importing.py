@@ -15,13 +15,13 @@ from boards.errors import UserError
 from boards.listing import Listing
 from boards.registry import all_boards
 from db.catalogue_builder import CatalogueBuilder
+from services.calendar import DAY_SECONDS
 from services.engine import Engine
 from services.settings import Settings
 from services.upkeep import exclusively
 from sources.catalogues import Skipped, read_catalogue
 from sources.snapshots import Snapshot, download, fetch_manifest
 
-DAY_SECONDS = 24 * 3600
 CHUNK = 2000
 
 

@@ -5,10 +5,10 @@ import time
 
 from db import erasure
 from db.database import Database
+from services.calendar import DAY_SECONDS
 
 RECONCILED_DAYS = 14
 REMOVED_DAYS = 30
-DAY_SECONDS = 86_400
 NOTICE = (
     "**Stored:** your Discord id with your reactions and grades on Cruxbot's climbs, and your own "
     "wall and scale; the climbs that Cruxbot posts; each server's settings. Never your messages, "

@@ -11,7 +11,7 @@ from services.engine import Engine
 from services.grading import Answer, grade
 from services.profiles import Profile
 from services.reading import read_subject
-from services.setting import SetOptions, recipe_options
+from services.setting import Order, SetOptions, read_order, recipe_options
 
 
 class Change(StrEnum):
@@ -41,9 +41,9 @@ def blend(engine: Engine, first: Answer, second: Answer) -> SetOptions:
     return replace(_like(engine, first, 0), grade=font(middle), between=between, model="vae")
 
 
-def options_from_text(
+def order_from_text(
     engine: Engine, climbs: Sequence[str], change: Change, given: SetOptions, profile: Profile
-) -> SetOptions:
+) -> Order:
     """A remix of one climb, or a blend of two. The options that were given come first."""
     first, *others = (
         grade(engine.models, read_subject(engine, text, given.board, given.angle, profile))
@@ -52,13 +52,10 @@ def options_from_text(
     derived = blend(engine, first, others[0]) if others else remix(engine, first, change)
     if given.size:
         derived = replace(derived, sets=None)
-    if given.angle is None:  # left for `read_order`, which says what it assumes
-        derived = replace(
-            derived,
-            angle=None if first.subject.angle == first.board.default_angle else derived.angle,
-        )
     kept = {name: value for name, value in asdict(given).items() if value is not None}
-    return replace(derived, **kept)
+    order = read_order(engine, replace(derived, **kept), profile)
+    notes = [note for each in (first, *others) for note in each.subject.notes]
+    return replace(order, notes=list(dict.fromkeys([*notes, *order.notes])))
 
 
 def _like(engine: Engine, answer: Answer, steps: int) -> SetOptions:

@@ -199,7 +199,7 @@ def _from_row(row: Row, boards: list[Board]) -> Listing:
         raise UserError("Its frames are not a frame string or coordinates.")
     climb, stats = found[0], []
     if grade := row.get("difficulty") or row.get("grade"):
-        is_steps = re.fullmatch(r"[\d.,]+", grade)
+        is_steps = re.fullmatch(r"[\d.,]+([eE]\+?\d+)?", grade)
         difficulty = grade if is_steps else read_grade(grade).middle
         if not (angle := row.get("angle")) and len(climb.board.angles) > 1:
             raise UserError("It has a grade but no angle.")

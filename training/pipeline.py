@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from zlib import crc32
 
 import torch
 
@@ -95,4 +96,9 @@ class TrainingRun:
         return replace(recipe, epochs=self.epochs or recipe.epochs, seed=self.seed)
 
     def _checkpoint(self, name: str) -> Path:
-        return self.folder / "checkpoints" / f"{name}.pt"
+        """Other data starts afresh, instead of resuming a run that has already finished."""
+        digest = 0
+        for rows in (each.train for each in self.data):
+            for column in (rows.distinct.places, rows.angle, rows.difficulty):
+                digest = crc32(column.tobytes(), digest)
+        return self.folder / "checkpoints" / f"{name}-{digest:08x}.pt"

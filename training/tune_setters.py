@@ -32,8 +32,8 @@ from training.setter_data import Examples, SetterBatch, is_learnable
 from training.setter_losses import LOSSES
 
 TRAINED = ("brief.board.weight", "identity.weight", "role_bias.weight")
-RECIPE = Recipe(3, batch_size=64, learning_rate=6e-3, weight_decay=0, embedding_decay=0)
-STRENGTH = 1.0  # a climb one deviation more to the club's taste is learnt e times as often
+RECIPE = Recipe(6, batch_size=64, learning_rate=1.2e-2, weight_decay=0, embedding_decay=0)
+STRENGTH = 1.2  # the log of how much more often a climb is learnt, per deviation of appeal
 HELD_BACK_SCORE = 1.0  # standard errors, on top of the taste's own test
 MOST_DRIFT = 0.15  # of the loss on ordinary climbs
 MOST_SCORED = 400

@@ -16,7 +16,7 @@ from bot.options import describe
 from bot.replies import defer, reply, work_and_reply
 from db import votes
 from services import daily
-from services.privacy import DAY_SECONDS
+from services.calendar import DAY_SECONDS
 
 Period = Literal["week", "month", "all time"]
 DAYS = {"week": 7, "month": 30, "all time": 100 * 365}

@@ -50,7 +50,7 @@ class Grading(commands.Cog):
         if screenshot and climb:
             raise UserError("Give either a climb or a screenshot, not both.")
         if screenshot:
-            image = await _download(interaction, screenshot)
+            image = await _download(self.app, interaction, screenshot)
             await self._answer(
                 interaction,
                 lambda: see_subject(engine, image, board, angle, profile),
@@ -81,7 +81,7 @@ class Grading(commands.Cog):
         except UserError:
             if not images:
                 raise
-            image = await _download(interaction, images[0])
+            image = await _download(self.app, interaction, images[0])
             await self._answer(
                 interaction, lambda: see_subject(engine, image, None, None, profile), profile
             )
@@ -134,9 +134,12 @@ def _is_image(attachment: discord.Attachment) -> bool:
     return bool(named) or (attachment.content_type or "").startswith("image/")
 
 
-async def _download(interaction: discord.Interaction, attachment: discord.Attachment) -> bytes:
+async def _download(
+    app: App, interaction: discord.Interaction, attachment: discord.Attachment
+) -> bytes:
     if not _is_image(attachment):
         raise UserError("The screenshot must be a PNG, JPEG or WebP image.")
     check_image_size(attachment.size)
+    app.workers.admit(interaction.user.id)
     await defer(interaction)
     return await attachment.read()

@@ -27,22 +27,9 @@ from services.grading import Answer
 from services.pictures import sheet_picture
 from services.profiles import Profile
 from services.records import post_of
-from services.setting import Seeds, SetOptions, make, read_order
+from services.setting import Order, Seeds, SetOptions, make, read_order
 
 Model = Literal["gpt", "ddpm", "vae"]
-
-
-async def set_and_reply(
-    app: App,
-    interaction: discord.Interaction,
-    options: SetOptions,
-    profile: Profile,
-    seed: int | None = None,
-) -> None:
-    order = read_order(app.engine, options, profile)
-    await work_and_reply(
-        app, interaction, lambda: climb_card(make(app.engine, order, Seeds(seed)), profile)
-    )
 
 
 class Setting(commands.Cog):
@@ -84,9 +71,8 @@ class Setting(commands.Cog):
         options = SetOptions(
             board, grade, angle, model, size, sets, pinned, avoided, holds, style, adventurous
         )
-        await set_and_reply(
-            self.app, interaction, options, await self.app.profile(interaction), seed
-        )
+        profile = await self.app.profile(interaction)
+        await self._set(interaction, read_order(self.app.engine, options, profile), profile, seed)
 
     @app_commands.command(description="A new climb that keeps most of another's holds")
     @describe("climb", "board", "angle", "model", change="Which way it should go")
@@ -171,7 +157,19 @@ class Setting(commands.Cog):
         given: SetOptions,
     ) -> None:
         engine, profile = self.app.engine, await self.app.profile(interaction)
-        options = await asyncio.to_thread(
-            remixing.options_from_text, engine, climbs, change, given, profile
+        order = await asyncio.to_thread(
+            remixing.order_from_text, engine, climbs, change, given, profile
         )
-        await set_and_reply(self.app, interaction, options, profile)
+        await self._set(interaction, order, profile)
+
+    async def _set(
+        self,
+        interaction: discord.Interaction,
+        order: Order,
+        profile: Profile,
+        seed: int | None = None,
+    ) -> None:
+        def work() -> Card:
+            return climb_card(make(self.app.engine, order, Seeds(seed)), profile)
+
+        await work_and_reply(self.app, interaction, work)

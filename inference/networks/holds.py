@@ -56,9 +56,13 @@ class Vocabulary(nn.Module):
         self.register_buffer("twins", torch.from_numpy(np.concatenate(twins)), False)
 
     def number(self, board: Board) -> int:
+        self.span(board)
+        return self.boards.index(board)
+
+    def span(self, board: Board) -> slice:
         if board not in self.spans:
             raise UserError(f"These weights were not trained on {board.title}.")
-        return self.boards.index(board)
+        return self.spans[board]
 
 
 class Network(nn.Module):

@@ -105,7 +105,7 @@ class SetterNetwork(Network):
 
     def table(self, board: Board, geometry_only: bool = False) -> HoldTable:
         vocabulary, known = self.vocabulary, float(not geometry_only)
-        span = vocabulary.spans[board]
+        span = vocabulary.span(board)
         geometry = [vocabulary.shapes[span], waves(vocabulary.positions[span])]
         described = torch.cat([*geometry, 3 * known * self.identity.weight[span]], 1)
         # No softmax sees what all outputs share, so in training it drifts until it swamps bfloat16.

@@ -167,5 +167,5 @@ async def test_a_member_downloads_and_erases_their_data_for_good(club, post, set
 async def test_a_removed_server_is_erased_after_the_stated_time(club, post, db):
     await club.env.bot.privacy.on_guild_remove(club.env.bot.guilds[0])
     for days, climbs in ((privacy.REMOVED_DAYS - 1, 1), (privacy.REMOVED_DAYS + 1, 0)):
-        await privacy.erase_expired(db, time.time() + days * privacy.DAY_SECONDS)
+        await privacy.erase_expired(db, time.time() + days * 86_400)
         assert len(await club.data_set()) == climbs

@@ -20,7 +20,7 @@ async def fake():
 
 
 async def test_a_day_in_the_life(fake, settings, cruxbot, tmp_path):
-    async with RunningBot(fake, settings.data_dir, log_level="debug") as bot:
+    async with RunningBot(fake, settings.data_dir, log_level="debug", finetune_days="7") as bot:
         assert "https://discord.com/oauth2/authorize" in bot.log
         await until(settings.heartbeat.exists)
         assert cruxbot("health").exit_code == 0
@@ -37,6 +37,12 @@ async def test_a_day_in_the_life(fake, settings, cruxbot, tmp_path):
         await asyncio.wait_for(fake.connected.wait(), 30)
         await fake.react(graded.message, 1, "👍")
 
+        bot.log = bot.log.replace("Votes are reconciled", "")
+        graded.message.reactions["✅", False].add(2)  # its event is lost with the session
+        await fake.signal({"op": 9, "d": False})
+        await bot.logged("Votes are reconciled")
+        await bot.logged("not adopted; it needs")
+
         tuned = settings.tuned_dir / "partial"
         tuned.mkdir(parents=True)
         (tuned / "grader.safetensors").write_bytes(b"damaged")
@@ -44,7 +50,8 @@ async def test_a_day_in_the_life(fake, settings, cruxbot, tmp_path):
         await bot.logged("Using the base weights")
 
         assert await upkeep.export(settings, tmp_path / "votes.jsonl") == 1
-        assert json_lines((tmp_path / "votes.jsonl").read_text())[0]["likes"] == 1
+        (row,) = json_lines((tmp_path / "votes.jsonl").read_text())
+        assert (row["likes"], row["sends"]) == (1, 1)
         assert cruxbot("backup", "copy.sqlite3").exit_code == 0
 
         in_hand = [await fake.slash("set", user=user, model="ddpm") for user in range(1, 4)]

@@ -28,6 +28,10 @@ def test_names_are_forgiving(catalogue, typed, name):
     assert catalogue.suggest(typed, 5, typos=True)[0].name == name
 
 
+def test_text_that_is_not_unicode_finds_nothing(catalogue):
+    assert catalogue.suggest("\ud800", 5, typos=True) == []
+
+
 def test_find_agrees_with_a_plain_filter(catalogue):
     everything, hold = list(catalogue), 1186
     bolt_ons = read_wall(KILTER, None, "1")
