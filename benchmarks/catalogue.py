@@ -32,6 +32,7 @@ from training.evaluation.tables import Figures, table
 
 BOARD = find_board("kilter-original")
 HOME = HomeWall(BOARD, BOARD.default_wall, 40)
+ANGLES = (20, 30, 45, 50)  # besides 40
 QUERIES = 200
 
 
@@ -62,7 +63,7 @@ def write_snapshot(path: Path, climbs: list[Climb], count: int, rng: random.Rand
             db.execute(
                 "INSERT INTO board_climbs VALUES (?, 'kilter', 1, 's', ?, '', 1, ?, 0, 1)", row
             )
-            for angle in (40, rng.choice((20, 30, 45, 50))):
+            for angle in (40, rng.choice(ANGLES)):
                 grade = rng.triangular(10, 30, 19)
                 stats = (
                     uuid,
@@ -114,7 +115,7 @@ def look_ups(
     some = climbs[:QUERIES]
     searches = {
         "by grade": [
-            finding.FindOptions(grade=grade(), angle=rng.choice(BOARD.angles)) for _ in some
+            finding.FindOptions(grade=grade(), angle=rng.choice(ANGLES)) for _ in some
         ],
         "benchmarks on a small wall": [
             finding.FindOptions(grade=grade(), size="14", benchmark=True, quality=4) for _ in some

@@ -190,12 +190,13 @@ class Catalogue:
             wanted = ids[shared == len(search.using)]
         if climb := search.similar_to:
             ids, sizes = self._users(frozenset(climb.hold_ids))
-            shared = np.bincount(ids)[ids]
-            likeness = shared / (len(climb.holds) + sizes - shared)  # Jaccard
-            kept = (shared > 1) & (likeness < 1)
-            ids, first = np.unique(ids[kept], return_index=True)
-            ids = ids[np.argsort(-likeness[kept][first], kind="stable")]
-            wanted = (ids if wanted is None else ids[np.isin(ids, wanted)])[:MOST_SIMILAR]
+            shared, lengths = np.bincount(ids), np.zeros(len(self) + 1, dtype=np.uint16)
+            lengths[ids] = sizes
+            ids = np.flatnonzero(shared > 1).astype(np.int32)
+            ids = ids if wanted is None else np.intersect1d(ids, wanted, assume_unique=True)
+            likeness = shared[ids] / (len(climb.holds) + lengths[ids] - shared[ids])  # Jaccard
+            ranks = (1000 * (1 - likeness[likeness < 1])).astype(np.uint16)  # sorts in linear time
+            wanted = ids[likeness < 1][ranks.argsort(kind="stable")[:MOST_SIMILAR]]
         return wanted
 
     def _users(self, hold_ids: frozenset[int]) -> tuple[NDArray[np.int32], NDArray[np.uint16]]:

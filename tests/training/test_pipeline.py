@@ -54,6 +54,6 @@ def test_training_from_the_catalogue(cruxbot, folder, tmp_path):
 
 
 def test_the_realism_judge_can_tell(climbs):
-    shortened = climbs[np.argsort(climbs.lengths[400:])[:100] + 400]
-    assert realism_auc(climbs[:100], shortened) > 0.8
+    by_length = np.argsort(climbs.lengths)
+    assert realism_auc(climbs[by_length[:100]], climbs[by_length[-100:]]) > 0.9
     assert realism_auc(climbs[:200], climbs[200:400]) < 0.6
