@@ -114,9 +114,7 @@ def look_ups(
     }
     some = climbs[:QUERIES]
     searches = {
-        "by grade": [
-            finding.FindOptions(grade=grade(), angle=rng.choice(ANGLES)) for _ in some
-        ],
+        "by grade": [finding.FindOptions(grade=grade(), angle=rng.choice(ANGLES)) for _ in some],
         "benchmarks on a small wall": [
             finding.FindOptions(grade=grade(), size="14", benchmark=True, quality=4) for _ in some
         ],

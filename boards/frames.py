@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from boards.board import Board, Role
 from boards.climb import Climb
-from boards.errors import UserError, quoted
+from boards.errors import UserError, WhichBoardError, quoted
 
 _PLACEMENT = re.compile(r"p(\d{1,9})r(\d{1,9})")
 _HOLE = re.compile(r"h(\d{1,9})p(\d{1,9})(?:s\d{1,9})?(?:e\d{1,9})?")
@@ -42,7 +42,7 @@ def choose_board(fitting: Sequence[Board], preferred: Sequence[Board]) -> Board:
     choices = [board for board in fitting if board in preferred] or fitting
     if len(choices) > 1:
         names = ", ".join(board.name for board in choices)
-        raise UserError(f"Those holds are on several boards, so name the board: {names}.")
+        raise WhichBoardError(f"Those holds are on several boards, so name the board: {names}.")
     return choices[0]
 
 

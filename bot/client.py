@@ -14,9 +14,10 @@ from bot.cogs.daily import Daily
 from bot.cogs.finding import Finding
 from bot.cogs.grading import Grading
 from bot.cogs.info import Info
+from bot.cogs.mine import Mine
 from bot.cogs.privacy import Privacy
 from bot.cogs.setting import Setting
-from bot.cogs.setup import Mine, Setup
+from bot.cogs.setup import Setup
 from bot.cogs.votes import Votes
 from bot.permissions import FOR_THREADS, NEEDED
 from bot.postman import Postman

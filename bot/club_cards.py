@@ -1,4 +1,4 @@
-"""Messages about a club: its week, its best climbs and its members' sends."""
+"""Messages about a club: its walls, its week, its best climbs and its members' sends."""
 
 from collections.abc import Sequence
 
@@ -9,6 +9,8 @@ from bot.text import clip, escape
 from db.votes import Favourite, Sender, Vote
 from services.daily import Recap
 from services.pictures import pyramid_picture
+from services.profiles import Profile
+from services.voting import describe_calibration
 
 LOGBOOK_LINES = 10
 RECAP_MEMBERS = 15
@@ -67,6 +69,18 @@ def recap_card(recap: Recap | None, guild_id: int, scale: Scale) -> Card:
     if len(recap.sends) > RECAP_MEMBERS:
         lines.append(f"And {len(recap.sends) - RECAP_MEMBERS} more climbers.")
     return text_card("The week on the wall", lines or ["No sends this week."])
+
+
+def profile_lines(profile: Profile, without_walls: str) -> list[str]:
+    walls = []
+    for home in profile.walls:
+        runs = describe_calibration(profile.calibrations.get(home.board.name, 0))
+        walls.append(f"- {home.describe()}" + (f"; {runs}" if runs else ""))
+    return [
+        "**Walls**, the main one first:",
+        *(walls or [without_walls]),
+        f"**Scale:** {profile.scale.title()}",
+    ]
 
 
 def _named(climb: Favourite | Vote, scale: Scale) -> str:

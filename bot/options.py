@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Any, Protocol, TypeVar, cast
+from typing import Any, Literal, Protocol, TypeVar, cast
 
 import discord
 from discord import app_commands
@@ -168,3 +168,12 @@ SetsOption = Transform[str, _Sets]
 StyleOption = Transform[str, _Styles]
 ZoneOption = Transform[str, _Zones]
 ClimbOption = Transform[str, _Climbs]
+ScaleName = Literal["font", "v"]
+WALL_OPTIONS = describe(
+    "size",
+    "sets",
+    board="Which board it is",
+    angle="The angle that it is usually at",
+    fixed="Whether the angle cannot be changed",
+    main="Whether commands use this wall when they name no board",
+)

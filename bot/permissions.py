@@ -1,6 +1,8 @@
-"""What the bot needs in a channel, and what it lacks."""
+"""Who may manage the bot, and what the bot needs in a channel."""
 
 import discord
+from discord import app_commands
+from discord.ext import commands
 
 from db.schedules import Schedule
 
@@ -44,3 +46,12 @@ def drawbacks(guild: discord.Guild, schedule: Schedule) -> list[str]:
     if role and not role.mentionable and not granted.mention_everyone:
         found.append(f"{role.mention} is not pinged until anyone is allowed to mention it.")
     return found
+
+
+class ForManagers(commands.GroupCog):
+    """Servers can override default permissions, so the check is made here too."""
+
+    def interaction_check(self, interaction: discord.Interaction, /) -> bool:
+        if not (interaction.permissions.manage_guild or interaction.permissions.administrator):
+            raise app_commands.MissingPermissions(["manage_guild"])
+        return True

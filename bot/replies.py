@@ -9,7 +9,7 @@ from typing import TypeVar
 import discord
 from discord import app_commands
 
-from boards.errors import UserError
+from boards.errors import UserError, WhichBoardError
 from bot.app import App, guild_of
 from bot.cards import Card
 from bot.pacing import FAULTS
@@ -108,7 +108,9 @@ async def report_error(interaction: discord.Interaction, error: BaseException) -
     if isinstance(error, discord.HTTPException) and error.code in EXPIRED:
         log.warning("An interaction expired before it was answered.")
         return
-    if isinstance(error, UserError):
+    if isinstance(error, WhichBoardError):
+        text = f"{error} Use the `board` option, or save yours with `/my wall`."
+    elif isinstance(error, UserError):
         text = escape_quoted(str(error))
     elif isinstance(error, app_commands.MissingPermissions):
         text = "Only members who can manage the server can do that."

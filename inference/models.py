@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from boards.board import Board
 from boards.errors import UserError
@@ -57,10 +58,10 @@ class Models:
     def vae(self) -> VaeGenerator:
         return VaeGenerator(load_network(self.path("vae"), VaeNetwork))
 
-    def generator(self, name: str) -> Generator:
+    def generator(self, name: str) -> Generator[Any]:
         if name not in GENERATORS:
             raise UserError(f"The model must be one of {', '.join(GENERATORS)}.")
-        generator: Generator = getattr(self, name)
+        generator: Generator[Any] = getattr(self, name)
         return generator
 
     def facts(self, board: Board) -> BoardFacts:

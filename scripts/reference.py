@@ -69,7 +69,9 @@ def _slash(command: "app_commands.Command[Any, ..., Any]") -> str:
 
 def _commands() -> Iterator[str]:
     for name, command in main.commands.items():
-        context = click.Context(command, info_name=f"cruxbot {name}", terminal_width=96, **main.context_settings)
+        context = click.Context(
+            command, info_name=f"cruxbot {name}", terminal_width=96, **main.context_settings
+        )
         yield f"### cruxbot {name}\n\n```\n{command.get_help(context)}\n```"
 
 

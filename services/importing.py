@@ -19,7 +19,8 @@ from services.calendar import DAY_SECONDS
 from services.engine import Engine
 from services.settings import Settings
 from services.upkeep import exclusively
-from sources.catalogues import Skipped, read_catalogue
+from sources.catalogues import read_catalogue
+from sources.listings import Skipped
 from sources.snapshots import Snapshot, download, fetch_manifest
 
 CHUNK = 2000

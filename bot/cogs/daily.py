@@ -8,7 +8,7 @@ from discord import app_commands
 from boards.errors import UserError
 from bot.app import App, guild_of
 from bot.cards import Card, headline, picture_card
-from bot.cogs.setup import ForManagers
+from bot.permissions import ForManagers
 from bot.postman import Postman
 from bot.replies import defer, tell, work_and_reply
 from db import posts, schedules

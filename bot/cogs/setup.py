@@ -1,44 +1,33 @@
-"""`/setup` for the club's walls, scale and daily climb, and `/my` for a member's own."""
+"""`/setup` for the club's walls, scale and daily climb."""
 
 from datetime import UTC, datetime
-from typing import Any, Literal
+from typing import Any
 
 import discord
 from discord import app_commands
-from discord.ext import commands
 
 from boards.errors import UserError
 from boards.grades import grade_range
 from boards.registry import find_board
 from bot.app import App, guild_of
 from bot.cards import text_card
-from bot.options import AngleOption, BoardOption, SetsOption, SizeOption, ZoneOption, describe
-from bot.permissions import drawbacks, missing, obstacle
+from bot.club_cards import profile_lines
+from bot.options import (
+    WALL_OPTIONS,
+    AngleOption,
+    BoardOption,
+    ScaleName,
+    SetsOption,
+    SizeOption,
+    ZoneOption,
+    describe,
+)
+from bot.permissions import ForManagers, drawbacks, missing, obstacle
 from bot.postman import Postman
 from db import clubs, schedules
 from db.schedules import Schedule
 from services import calendar, daily
 from services.profiles import HomeWall, Profile, load_profile, save_wall
-from services.voting import describe_calibration
-
-ScaleName = Literal["font", "v"]
-WALL_OPTIONS = describe(
-    "size",
-    "sets",
-    board="Which board it is",
-    angle="The angle that it is usually at",
-    fixed="Whether the angle cannot be changed",
-    main="Whether commands use this wall when they name no board",
-)
-
-
-class ForManagers(commands.GroupCog):
-    """Servers can override default permissions, so the check is made here too."""
-
-    def interaction_check(self, interaction: discord.Interaction, /) -> bool:
-        if not (interaction.permissions.manage_guild or interaction.permissions.administrator):
-            raise app_commands.MissingPermissions(["manage_guild"])
-        return True
 
 
 @app_commands.default_permissions(manage_guild=True)
@@ -145,7 +134,7 @@ class Setup(ForManagers, group_name="setup", group_description="Set Cruxbot up f
     async def _show(self, interaction: discord.Interaction) -> None:
         guild_id = guild_of(interaction)
         profile = await load_profile(self.app.db, guild_id)
-        lines = _profile_lines(profile, "None yet; add one with `/setup wall`.")
+        lines = profile_lines(profile, "None yet; add one with `/setup wall`.")
         if schedule := await schedules.schedule_of(self.app.db, guild_id):
             lines += self._daily_lines(schedule, profile, interaction.guild)
         else:
@@ -186,56 +175,3 @@ class Setup(ForManagers, group_name="setup", group_description="Set Cruxbot up f
             f"**Climb of the day:** {state}{'; '.join(parts)}",
             *(f"⚠️ {each}" for each in problems if each),
         ]
-
-
-class Mine(commands.GroupCog, group_name="my", group_description="Your own wall and grade scale"):
-    def __init__(self, app: App) -> None:
-        self.app = app
-
-    @app_commands.command(description="Use your own wall instead of the club's")
-    @WALL_OPTIONS
-    async def wall(
-        self,
-        interaction: discord.Interaction,
-        board: BoardOption,
-        size: SizeOption | None = None,
-        sets: SetsOption | None = None,
-        angle: AngleOption | None = None,
-        fixed: bool = False,
-        main: bool = True,
-    ) -> None:
-        home = HomeWall.read(board, size, sets, angle, fixed)
-        await save_wall(self.app.db, guild_of(interaction), interaction.user.id, home, main)
-        await self._show(interaction)
-
-    @app_commands.command(description="Whether you read grades in Font or V")
-    @describe(scale="The scale that comes first")
-    async def scale(self, interaction: discord.Interaction, scale: ScaleName) -> None:
-        await clubs.save_scale(self.app.db, guild_of(interaction), interaction.user.id, scale)
-        await self._show(interaction)
-
-    @app_commands.command(description="Go back to the club's wall and scale")
-    async def reset(self, interaction: discord.Interaction) -> None:
-        await clubs.remove_walls(self.app.db, guild_of(interaction), interaction.user.id, None)
-        await clubs.save_scale(self.app.db, guild_of(interaction), interaction.user.id, None)
-        await self._show(interaction)
-
-    async def _show(self, interaction: discord.Interaction) -> None:
-        lines = _profile_lines(
-            await self.app.profile(interaction), "None; add one with `/my wall`."
-        )
-        await interaction.response.send_message(
-            embed=text_card("Your settings", lines).embed, ephemeral=True
-        )
-
-
-def _profile_lines(profile: Profile, without_walls: str) -> list[str]:
-    walls = []
-    for home in profile.walls:
-        runs = describe_calibration(profile.calibrations.get(home.board.name, 0))
-        walls.append(f"- {home.describe()}" + (f"; {runs}" if runs else ""))
-    return [
-        "**Walls**, the main one first:",
-        *(walls or [without_walls]),
-        f"**Scale:** {profile.scale.title()}",
-    ]

@@ -1,7 +1,6 @@
 """The DDPM as a generator: ancestral sampling, pulled onto real holds more at every step."""
 
 import math
-from functools import cache
 from itertools import pairwise
 
 import torch
@@ -10,7 +9,16 @@ from torch import Tensor
 from boards.batch import Ints
 from inference.networks.ddpm import LEAST_NOISE, MOST_NOISE, PINNED_NOISE, DdpmNetwork, centred
 from inference.networks.holds import BODY_INCHES
-from inference.sampling.draft import FORBIDDEN, OPEN, Draft, Sampling, Trace, chances, choose
+from inference.sampling.draft import (
+    FORBIDDEN,
+    OPEN,
+    Draft,
+    Generator,
+    Sampling,
+    Trace,
+    chances,
+    choose,
+)
 
 STEPS = 20
 FIRST_PROJECTION = 0.9  # with less, the pull towards the mean makes moves too short
@@ -32,12 +40,7 @@ def step_back(
     return clean.lerp(points, kept) + less_noise * math.sqrt(1 - kept) * fresh
 
 
-class DdpmGenerator:
-    def __init__(self, network: DdpmNetwork) -> None:
-        self.network = network
-        self.version = network.version
-        self._table = cache(network.table)
-
+class DdpmGenerator(Generator[DdpmNetwork]):
     def fill(
         self, draft: Draft, sampling: Sampling, rng: torch.Generator, trace: Trace | None = None
     ) -> Ints:

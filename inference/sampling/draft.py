@@ -1,15 +1,18 @@
 """The generator interface: a draft with open slots goes in, and holds come out."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import Protocol
+from functools import cache
+from typing import Generic, TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from boards.batch import ClimbBatch, Floats, Ints, Mask
-from inference.networks.setting import Brief
+from inference.networks.setting import Brief, SetterNetwork
 
+AnySetter = TypeVar("AnySetter", bound=SetterNetwork)
 OPEN = -1
 PLACING_ORDER = np.array([0, 2, 1, 3, 4])  # by role: starts, finishes, hands, feet, padding
 FORBIDDEN = -1e9
@@ -50,10 +53,13 @@ class Trace:
     points: list[Floats] = field(default_factory=list)  # (candidates, slots, 2), inches
 
 
-class Generator(Protocol):
-    @property
-    def version(self) -> str: ...
+class Generator(ABC, Generic[AnySetter]):
+    def __init__(self, network: AnySetter) -> None:
+        self.network = network
+        self.version = network.version
+        self._table = cache(network.table)
 
+    @abstractmethod
     def fill(
         self, draft: Draft, sampling: Sampling, rng: torch.Generator, trace: Trace | None = None
     ) -> Ints:

@@ -1,7 +1,6 @@
 """The GPT and the VAE as generators: both place one hold after another."""
 
 from collections.abc import Callable
-from functools import cache
 
 import torch
 from torch import Tensor
@@ -10,19 +9,14 @@ from boards.batch import Ints
 from inference.networks.gpt import GptNetwork
 from inference.networks.setting import HoldTable
 from inference.networks.vae import LATENT, VaeNetwork
-from inference.sampling.draft import FORBIDDEN, Draft, Sampling, Trace, chances, choose
+from inference.sampling.draft import FORBIDDEN, Draft, Generator, Sampling, Trace, chances, choose
 
 BLEND_NOISE = 0.3
 # (slot, the holds in the slot before it or None) -> hidden state (candidates, 1, width)
 Step = Callable[[int, Tensor | None], Tensor]
 
 
-class GptGenerator:
-    def __init__(self, network: GptNetwork) -> None:
-        self.network = network
-        self.version = network.version
-        self._table = cache(network.table)
-
+class GptGenerator(Generator[GptNetwork]):
     def fill(
         self, draft: Draft, sampling: Sampling, rng: torch.Generator, trace: Trace | None = None
     ) -> Ints:
@@ -37,12 +31,7 @@ class GptGenerator:
         return _place_in_turn(step, table, draft, sampling, rng, trace)
 
 
-class VaeGenerator:
-    def __init__(self, network: VaeNetwork) -> None:
-        self.network = network
-        self.version = network.version
-        self._table = cache(network.table)
-
+class VaeGenerator(Generator[VaeNetwork]):
     def fill(
         self, draft: Draft, sampling: Sampling, rng: torch.Generator, trace: Trace | None = None
     ) -> Ints:

@@ -5,7 +5,8 @@ import pytest
 
 from boards.errors import UserError
 from boards.listing import Stats
-from sources.catalogues import Skipped, read_catalogue
+from sources.catalogues import read_catalogue
+from sources.listings import Skipped
 from tests.support import BRAJ, MOON, MOON_FRAMES, SHARED, needs_shared, write_snapshot
 
 
