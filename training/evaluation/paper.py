@@ -1,6 +1,8 @@
 """The three models of Dobles, Sarmiento and Satterthwaite beside ours, on no-roles problems."""
 
 from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import torch
@@ -12,17 +14,15 @@ from torch import Tensor, nn
 from boards.batch import Floats, Ints
 from boards.board import Grid
 from boards.grades import EASIEST, STEPS
-from inference.grader import Grader
 from inference.models import Models
-from inference.networks.grader import GraderConfig, cumulative, probabilities
-from inference.networks.holds import hold_ids
+from inference.networks.grader import cumulative, probabilities
 from training.dataset import BoardData, Rows
 from training.evaluation.grading import agreement
 from training.evaluation.tables import Figures
 from training.facts import lit_holds
-from training.grader import ordinal_loss, train_teacher
+from training.grader import ordinal_loss
 from training.loop import Recipe, fit, length_batches, training_device
-from training.pipeline import RECIPES
+from training.pipeline import TrainingRun
 
 CONSENSUS = 100.0  # ascents at which a grade is taken as it stands
 
@@ -51,7 +51,9 @@ def compare(models: Models, data: BoardData, grid: Grid) -> dict[str, Figures]:
         BoardData.of(data.board, ()),
         train=replace(train, ascents=np.full_like(train.ascents, CONSENSUS)),
     )
-    ours = Grader(train_teacher([alone], GraderConfig(hold_ids([data.board])), RECIPES["teacher"]))
+    with TemporaryDirectory() as folder:
+        TrainingRun([alone], Path(folder)).train(["grader"])
+        ours = Models(Path(folder)).grader
     predictions = {
         "Naive Bayes": BernoulliNB().fit(seen, train.steps).predict(unseen),
         "Softmax regression": LogisticRegression(max_iter=500)
@@ -74,7 +76,7 @@ def _paper_cnn(train: Rows, val: Rows, grid: Grid) -> Floats:
 
     torch.manual_seed(0)
     network, device = PaperCnn(grid), training_device()
-    rarity = np.bincount(train.steps)[train.steps] ** -0.5  # rare grades are weighted up
+    rarity = 1 / (np.bincount(train.steps)[train.steps] + 50)  # rare grades are weighted up
     lit, grades, weights = (
         torch.as_tensor(each).to(device)
         for each in (images(train), train.difficulty, rarity / rarity.mean())
