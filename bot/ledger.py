@@ -22,15 +22,16 @@ class Ledger:
         self._unsaved: list[Change] = []
         self._saving = asyncio.Lock()
         self.publishing = Pending()  # messages that are out, but not yet stored as posts
-        self._watched: dict[int, list[Change]] = {}
+        self._watchers: dict[object, tuple[int, list[Change]]] = {}
         self.changed: set[int] = set()  # messages whose consensus may be out of date
         self.failing = False
 
     async def record(self, change: Change) -> None:
         if len(self._unsaved) < MOST_UNSAVED:
             self._unsaved.append(change)
-        if change.message_id in self._watched:
-            self._watched[change.message_id].append(change)
+        for message_id, since in self._watchers.values():
+            if message_id == change.message_id:
+                since.append(change)
         if not self._saving.locked() and not self.failing:
             await self.flush()
 
@@ -51,18 +52,20 @@ class Ledger:
             self.failing = False
 
     @contextmanager
-    def watching(self, message_id: int) -> Iterator[None]:
-        """Remembers what happens to a message while its reactions are being fetched."""
-        self._watched[message_id] = []
+    def watching(self, message_id: int) -> Iterator[list[Change]]:
+        """Collects what happens to a message while its reactions are being fetched."""
+        key, since = object(), list[Change]()
+        self._watchers[key] = message_id, since
         try:
-            yield
+            yield since
         finally:
-            del self._watched[message_id]
+            del self._watchers[key]
 
-    async def replace(self, message_id: int, present: Collection[Change]) -> None:
+    async def replace(
+        self, message_id: int, present: Collection[Change], since: list[Change]
+    ) -> None:
         await self.flush()
         async with self._saving:
-            since = list(self._watched[message_id])
-            await reactions.replace_reactions(self._db, message_id, present, since)
+            await reactions.replace_reactions(self._db, message_id, present, list(since))
         self.changed.add(message_id)
         await self.flush()

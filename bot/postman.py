@@ -23,6 +23,7 @@ from bot.cards import Card, climb_card
 from bot.club_cards import recap_card
 from bot.pacing import FAULTS, retrying
 from bot.permissions import obstacle
+from bot.reconciling import reconcile_post
 from bot.replies import add_vote_reactions
 from bot.text import clip
 from db import posts, schedules
@@ -159,6 +160,7 @@ class Postman:
         if delivery.message_id:
             return delivery
         kind = "recap" if delivery.slot == RECAP_SLOT else f"no. {delivery.slot + 1}"
+        tried_before = delivery.tried_at is not None
         mark = f"{delivery.day} · {kind}"
         message = await self._card(schedule, delivery) if delivery.day == today else None
 
@@ -187,6 +189,10 @@ class Postman:
             message_id = await retrying(attempt)
             delivery = delivery._replace(message_id=message_id)
             await schedules.save_delivery(db, delivery)
+        if (
+            tried_before and message_id and delivery.post_id
+        ):  # it may have been out, gathering votes
+            await reconcile_post(self.app, self.client, delivery.channel_id, message_id)
         return delivery
 
     async def _card(self, schedule: Schedule, delivery: Delivery) -> tuple[str | None, Card] | None:

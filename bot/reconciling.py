@@ -31,12 +31,7 @@ async def reconcile(app: App, client: discord.Client) -> None:
             if channel_id in closed or client.get_guild(guild_id) is None:
                 continue
             try:
-                await _reconcile_one(
-                    app,
-                    client,
-                    client.get_partial_messageable(channel_id, guild_id=guild_id),
-                    message_id,
-                )
+                await reconcile_post(app, client, channel_id, message_id)
             except discord.NotFound:
                 await posts.mark_deleted(app.db, [message_id])
             except discord.Forbidden:
@@ -48,10 +43,11 @@ async def reconcile(app: App, client: discord.Client) -> None:
     log.info("Votes are reconciled.")
 
 
-async def _reconcile_one(
-    app: App, client: discord.Client, channel: discord.PartialMessageable, message_id: int
+async def reconcile_post(
+    app: App, client: discord.Client, channel_id: int, message_id: int
 ) -> None:
-    with app.ledger.watching(message_id):
+    channel = client.get_partial_messageable(channel_id)
+    with app.ledger.watching(message_id) as since:
         message = await app.pace(partial(channel.fetch_message, message_id))
         present = []
         for reaction in message.reactions:
@@ -68,7 +64,7 @@ async def _reconcile_one(
                     for user_id in await _members(app, client, reaction, burst)
                     if user_id != message.author.id
                 ]
-        await app.ledger.replace(message_id, present)
+        await app.ledger.replace(message_id, present, since)
 
 
 async def _members(

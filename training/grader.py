@@ -17,7 +17,7 @@ from training.dataset import BoardData, Rows
 from training.grader_data import GraderExamples, folds, nearest_holds
 from training.loop import Recipe, fit, length_batches, training_device
 
-COVERAGE = 0.75  # of one teacher: the student errs less, and adds their disagreement
+COVERAGE = 0.76  # of one teacher: the student errs less, and adds their disagreement
 UNCLIMBED_ANGLE_WEIGHT = 0.1
 Forward = Callable[..., tuple[Tensor, Tensor]]
 

@@ -188,6 +188,20 @@ async def test_the_daily_post_goes_out_once_despite_a_fault(fake, running, db, f
     assert await posts.by_message(db, post.id)
 
 
+async def test_a_post_that_was_sent_but_not_recorded_keeps_its_votes(fake, running, db, data_set):
+    fake.faults += [
+        Fault("POST", "/messages", 0, after_effect=True),
+        Fault("GET", "/messages", 503, times=2),
+    ]
+    async with running() as bot:
+        await schedule(db, fake.guilds[0])
+        await tick(bot, LATER)
+        (post,) = fake.posts()
+        post.reactions["👍", False].add(1)
+        await tick(bot, LATER + timedelta(minutes=1))
+    assert len(fake.posts()) == 1 and (await data_set())[0]["likes"] == 1
+
+
 async def test_downtime_posts_late_but_never_a_backlog(fake, running, db):
     fake.faults.append(Fault("POST", "/messages", 503, times=3))
     async with running() as bot:

@@ -51,4 +51,6 @@ def test_the_shipped_grader_beats_the_baseline_with_a_fair_range(models, board, 
     rows = read_folder(SHARED, [board])[0].val.scored
     found, true = as_shown(models, rows.batch, rows.angle), rows.difficulty
     assert np.abs(found.difficulty - true).mean() <= 0.95 * baseline
-    assert 0.76 <= np.mean((found.low <= true) & (true <= found.high)) <= 0.84
+    noise = 2 * (0.8 * 0.2 / len(rows)) ** 0.5  # more than four points on the Minis' few rows
+    inside = np.mean((found.low <= true) & (true <= found.high))
+    assert inside == pytest.approx(0.8, abs=max(0.04, noise))
