@@ -21,6 +21,7 @@ class Norms:
     fewest_holds: int
     most_holds: int
     least_span: float  # inches, sideways or upwards
+    proven_share: float  # of the climbs with ascents: those with enough for a consensus
     easiest: int
     hardest: int
     grade_counts: Mapping[int, Sequence[int]]  # rows per grade step, by angle

@@ -20,7 +20,7 @@ from boards.styles import measure
 from inference.facts import BoardFacts
 from inference.models import Models
 from inference.sampling.draft import OPEN, Draft, Sampling, Trace
-from inference.sampling.plans import brief_for, draw_draft
+from inference.sampling.plans import USUAL_ESTEEM, brief_for, draw_draft, draw_esteem
 
 CANDIDATES = 8
 REMIX_CANDIDATES = 24
@@ -41,7 +41,7 @@ class Manner:
 
     model: str = "gpt"
     sampling: Sampling = Sampling()  # noqa: RUF009 (frozen)
-    esteem: float = 0.6  # the rank by ascents and stars of the real climbs to resemble
+    esteem: float | None = None  # the rank by ascents and stars of the real climbs to resemble
     choose_by_grade: bool = True
 
 
@@ -65,12 +65,13 @@ def set_climb(
     facts, generator = models.facts(request.board), models.generator(manner.model)
     request.check(facts.norms)
     target = float(np.clip(request.grade.middle, facts.norms.easiest, facts.norms.hardest))
+    esteem = draw_esteem(facts.norms, rng) if manner.esteem is None else manner.esteem
     aim, failures = target, 0
     best: tuple[float, NewClimb] | None = None
     for attempt in range(MOST_ROUNDS):
         count = (REMIX_CANDIDATES if request.remix_of else CANDIDATES) * min(1 + failures, 3)
         count = count if manner.choose_by_grade else 1 + 2 * failures
-        brief = brief_for(request, aim, manner.esteem)
+        brief = brief_for(request, aim, esteem)
         draft = draw_draft(models.planner, request, brief, count, 2 * failures, rng)
         trace = Trace()
         drawn = ClimbBatch(
@@ -111,7 +112,7 @@ def likely_additions(
     roles = [role for role in (Role.FOOT, Role.HAND) if role in board.role_codes]
     given = ClimbBatch.of(board, [with_likely_roles(climb)])
     draft = Draft(
-        brief_for(request, difficulty - 1, Manner.esteem),
+        brief_for(request, difficulty - 1, USUAL_ESTEEM),
         np.array([[*given.roles[0], role] for role in roles]),
         np.array([[*given.places[0], OPEN] for _ in roles]),
         request.allowed,

@@ -65,6 +65,7 @@ def measure_norms(rows: Rows) -> Norms:
         fewest_holds=int(np.quantile(climbs.lengths, ODD)),
         most_holds=int(np.quantile(climbs.lengths, 1 - ODD)),
         least_span=float(np.quantile(np.maximum(span(climbs, 0), span(climbs, 1)), ODD)) - 0.01,
+        proven_share=len(rows.scored.distinct) / max(len(rows[rows.ascents > 0].distinct), 1),
         easiest=int(steps.min()),
         hardest=int(steps.max()),
         grade_counts={

@@ -10,8 +10,7 @@ from boards.request import SetRequest
 from boards.rules import keeps_rules
 from inference.models import Models
 from inference.sampling.draft import Sampling
-from inference.sampling.plans import brief_for, draw_draft
-from inference.setter import Manner
+from inference.sampling.plans import brief_for, draw_draft, draw_esteem
 
 REQUESTS, PER_REQUEST = 250, 12
 
@@ -26,7 +25,7 @@ def ordinary_climbs(models: Models, board: Board) -> ClimbBatch:
         request = SetRequest(
             board, board.default_wall, board.angles[angle], Grade.near(EASIEST + step)
         )
-        brief = brief_for(request, request.grade.middle, Manner.esteem)
+        brief = brief_for(request, request.grade.middle, draw_esteem(norms, rng))
         draft = draw_draft(models.planner, request, brief, PER_REQUEST, 0, rng)
         drawn = ClimbBatch(board, models.gpt.fill(draft, Sampling(), rng), draft.roles)
         parts.append(drawn[keeps_rules(drawn, request.allowed, norms.reach_limit)])

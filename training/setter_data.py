@@ -66,6 +66,14 @@ class Examples:
             climbs, grader.curves(climbs), climbed, esteem, styles, fits_walls(climbs).astype("f")
         )
 
+    def batches(
+        self, name: str, rows: Ints, size: int, rng: np.random.Generator
+    ) -> list[SetterBatch]:
+        # The planner predicts the length. A batch of one rare length would have its gradient
+        # clipped, and every plan would come out middling.
+        lengths = self.climbs.lengths * (name != "planner")
+        return [self.batch(each, rng) for each in length_batches(rows, lengths, size, rng)]
+
     def batch(self, rows: Ints, rng: np.random.Generator) -> SetterBatch:
         climbs, count = self.climbs[rows], len(rows)
         board = climbs.board
@@ -107,12 +115,14 @@ def is_learnable(climbs: ClimbBatch, norms: Norms) -> Mask:
     return np.asarray(short & keeps_rules(climbs, allowed, norms.reach_limit))
 
 
-def epoch(examples: Sequence[Examples], size: int, rng: np.random.Generator) -> list[SetterBatch]:
+def epoch(
+    name: str, examples: Sequence[Examples], size: int, rng: np.random.Generator
+) -> list[SetterBatch]:
     batches = [
-        each.batch(rows, rng)
+        batch
         for each in examples
         if len(each.climbs)
-        for rows in length_batches(np.arange(len(each.climbs)), each.climbs.lengths, size, rng)
+        for batch in each.batches(name, np.arange(len(each.climbs)), size, rng)
     ]
     return [batches[place] for place in rng.permutation(len(batches))]
 

@@ -19,7 +19,7 @@ def train_setter(
     fit(
         name,
         network,
-        lambda rng: epoch(examples, recipe.batch_size, rng),
+        lambda rng: epoch(name, examples, recipe.batch_size, rng),
         lambda batch: LOSSES[name](network, batch).mean(),
         recipe,
         checkpoint,

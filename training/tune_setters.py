@@ -17,7 +17,7 @@ from boards.opinions import Numbers
 from boards.styles import measure
 from inference.models import Models
 from inference.networks.holds import Network
-from inference.setter import Manner
+from inference.sampling.plans import USUAL_ESTEEM
 from training.feedback import (
     CONVINCING,
     FOLDS,
@@ -27,7 +27,7 @@ from training.feedback import (
     shortage,
     standard_errors,
 )
-from training.loop import Recipe, fit, length_batches, training_device
+from training.loop import Recipe, fit, training_device
 from training.setter_data import Examples, SetterBatch, is_learnable
 from training.setter_losses import LOSSES
 
@@ -124,7 +124,7 @@ def _taste(traits: Numbers, scores: Numbers, others: Numbers) -> Numbers:
 
 def _examples(models: Models, climbs: ClimbBatch, norms: Norms) -> Examples:
     climbed = np.array([sum(norms.grade_counts[angle]) > 0 for angle in climbs.board.angles], "f")
-    esteem = np.full(len(climbs), Manner.esteem, "f")
+    esteem = np.full(len(climbs), USUAL_ESTEEM, "f")
     return Examples.of_climbs(
         climbs, np.tile(climbed, (len(climbs), 1)), esteem, models.grader, norms
     )
@@ -137,8 +137,7 @@ def _trained(name: str, network: Network, examples: Examples, chances: Numbers) 
 
     def batches(rng: np.random.Generator) -> list[SetterBatch]:
         drawn = rng.choice(len(chances), len(chances), p=chances)
-        rows = length_batches(drawn, examples.climbs.lengths, RECIPE.batch_size, rng)
-        return [examples.batch(each, rng) for each in rows]
+        return examples.batches(name, drawn, RECIPE.batch_size, rng)
 
     fit(name, tuned, batches, lambda batch: LOSSES[name](tuned, batch).mean(), RECIPE)
     return tuned.requires_grad_(False)

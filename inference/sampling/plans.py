@@ -8,6 +8,7 @@ import torch
 from boards.batch import ClimbBatch, Ints, Mask
 from boards.board import Role
 from boards.errors import UserError
+from boards.norms import Norms
 from boards.request import FEWEST_HOLDS, SetRequest
 from boards.styles import Measure
 from inference.networks.planner import CHOICES, FEWEST, PlannerNetwork
@@ -18,6 +19,13 @@ from inference.sampling.draft import OPEN, PLACING_ORDER, Draft, choose
 PLANS = np.indices(CHOICES).reshape(len(Role), -1) + np.array(FEWEST)[:, None]
 STYLE_SCORE = 1.3
 REMIX_KEPT = 0.65
+USUAL_ESTEEM = 0.7
+LEAST_ESTEEM = 0.25
+
+
+def draw_esteem(norms: Norms, rng: torch.Generator) -> float:
+    """Any rank among the board's proven climbs. A fixed one makes climbs too alike."""
+    return 1 - min(norms.proven_share, 1 - LEAST_ESTEEM) * float(torch.rand((), generator=rng))
 
 
 def brief_for(request: SetRequest, difficulty: float, esteem: float) -> Brief:

@@ -18,7 +18,7 @@ from inference.models import GENERATORS
 from inference.sampling.diffusion import noise_schedule, step_back
 from inference.sampling.draft import Sampling, chances, choose
 from inference.setter import Manner, set_climb
-from tests.support import BRAJ_CLIMB, KILTER
+from tests.support import BRAJ_CLIMB, KILTER, MOON
 
 USUAL = SetRequest(KILTER, KILTER.default_wall, 40, Grade(20, 20))
 
@@ -74,12 +74,19 @@ def test_a_low_temperature_keeps_the_length_and_the_feet(models):
     assert cold.lengths.mean() > 10.5 and cold.role_counts[:, Role.FOOT].mean() > 3
 
 
+def test_climbs_vary_in_length_as_real_ones_do(models):
+    # Real MoonBoard 2016 climbs of one grade and angle vary by about one and a half holds.
+    request = SetRequest(MOON, MOON.default_wall, 40, Grade.near(20))
+    assert several(models, request, Manner(choose_by_grade=False), 200).lengths.std() > 1.4
+
+
 def test_a_known_climb_is_recognised_without_a_catalogue(models):
     assert models.facts(KILTER).knows(ClimbBatch.of(KILTER, [BRAJ_CLIMB]).without_roles()).all()
 
 
 def test_the_gpts_cache_changes_nothing(models):
-    network, tokens = models.gpt.network, torch.randn(2, 5, 128)
+    network = models.gpt.network
+    tokens = torch.randn(2, 5, network.config.width)
     cache = network.empty_cache(2, 5)
     stepped = torch.cat([network.step(tokens[:, n : n + 1], n, cache) for n in range(5)], 1)
     assert torch.allclose(stepped, network(tokens), atol=1e-3)
