@@ -28,7 +28,7 @@ ADDITIONS = 6  # of each role
 MOST_ROUNDS = 7
 AIMING_ROUNDS = 2  # rounds spent on coming closer, once there is a climb to return
 # In steps. Insisting on the very nearest candidate makes climbs more alike than real ones.
-ON_TARGET = 0.2
+ON_TARGET = 0.1
 CLOSE_ENOUGH = 0.49
 MOST_AIM_SHIFT = 1.5
 FLAW_COST = 0.6

@@ -17,6 +17,7 @@ from boards.styles import Style, measure
 from inference.models import GENERATORS
 from inference.sampling.diffusion import noise_schedule, step_back
 from inference.sampling.draft import Sampling, chances, choose
+from inference.sampling.plans import PLANS, USUAL_ESTEEM, brief_for
 from inference.setter import Manner, set_climb
 from tests.support import BRAJ_CLIMB, KILTER, MOON
 
@@ -75,9 +76,10 @@ def test_a_low_temperature_keeps_the_length_and_the_feet(models):
 
 
 def test_climbs_vary_in_length_as_real_ones_do(models):
-    # Real MoonBoard 2016 climbs of one grade and angle vary by about one and a half holds.
+    # Of the real 6Cs on this board, 56% have seven or eight holds.
     request = SetRequest(MOON, MOON.default_wall, 40, Grade.near(20))
-    assert several(models, request, Manner(choose_by_grade=False), 200).lengths.std() > 1.4
+    plans = models.planner(brief_for(request, 20, USUAL_ESTEEM))[0].softmax(0).numpy()
+    assert plans[np.isin(PLANS.sum(0), (7, 8))].sum() == pytest.approx(0.56, abs=0.05)
 
 
 def test_a_known_climb_is_recognised_without_a_catalogue(models):
