@@ -57,11 +57,12 @@ def grade(
         raise click.UsageError("Give one of a climb, --csv and --screenshot.")
     if table and (show or mirror):
         raise click.UsageError("--show and --mirror are for one climb, not --csv.")
+    engine = start_engine()
     from cli.printing import Printer
     from services import batches, grading, reading
     from services.profiles import Profile
 
-    engine, printer = start_engine(), Printer(as_json, image)
+    printer = Printer(as_json, image)
     if table:
         printer.finish(batches.grade_rows(engine, table, board, angle))
         return
@@ -142,11 +143,12 @@ def set_climbs(
         raise click.UsageError("--change goes with --remix, in place of --grade.")
     if animation and (table or workout or (count or 1) > 1):
         raise click.UsageError("--animation is for one climb.")
+    engine = start_engine()
     from cli.printing import Printer
     from services import batches, remixing, setting, workouts
     from services.profiles import Profile
 
-    engine, printer = start_engine(), Printer(as_json, image, animation)
+    printer = Printer(as_json, image, animation)
     options, seeds = setting.SetOptions(**given), setting.Seeds(seed)
     if table:
         printer.finish(batches.set_rows(engine, table, options, count or 1, seeds))
@@ -175,13 +177,14 @@ def hold_map(board: str, grade: str | None, size: str | None, image: Path | None
     \b
     cruxbot map --board kilter-original --image holds.png
     """
+    engine = start_engine()
     from boards.grades import Scale, read_grade
     from boards.options import read_wall
     from boards.registry import find_board
     from services.pictures import map_picture
 
     found, wanted = find_board(board), read_grade(grade) if grade else None
-    picture = map_picture(start_engine().models, found, read_wall(found, size), wanted, Scale.FONT)
+    picture = map_picture(engine.models, found, read_wall(found, size), wanted, Scale.FONT)
     if image:
         picture.save(image)
     click.echo(picture.text)

@@ -1,5 +1,6 @@
 """Options and set-up that several commands share."""
 
+import gc
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,8 +24,12 @@ image_option = click.option("--image", type=OUTPUT_FILE, help="Draw the answer i
 
 
 def start_engine() -> "Engine":
+    """Starts sooner if it is the first to import torch, which the collector then leaves alone."""
+    gc.disable()
     from services.engine import Engine, use_one_thread
     from services.settings import load_settings
 
+    gc.freeze()
+    gc.enable()
     use_one_thread()
     return Engine(load_settings())

@@ -1,5 +1,6 @@
 """Grades climbs with a trained network."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,7 @@ from inference.networks.grader import ANGLE_STEP, GraderNetwork, Latent, cumulat
 
 INTERVAL = (0.1, 0.9)
 MAX_PAIRS = 12_000  # pairs of holds in one pass, which keeps a pass inside the CPU's cache
+PASSES_AT_ONCE = 2
 
 
 @dataclass(frozen=True)
@@ -52,11 +54,19 @@ class Grader:
         if batch.board.mirrored:
             batch = _one_way_round(batch)
         first = self.network.vocabulary.spans[batch.board].start
-        order, parts = [], []
-        for rows, chunk in batch.chunks(MAX_PAIRS):
+
+        @torch.inference_mode()
+        def one_pass(chunk: ClimbBatch) -> Latent:
             holds, roles = torch.from_numpy(chunk.places + first), torch.from_numpy(chunk.roles)
-            parts.append(self.network(torch.full((len(rows),), number), holds, roles))
-            order.append(rows)
+            latent: Latent = self.network(torch.full((len(chunk),), number), holds, roles)
+            return latent
+
+        order, chunks = zip(*batch.chunks(MAX_PAIRS), strict=True)
+        if len(chunks) == 1:
+            parts = [one_pass(chunks[0])]
+        else:  # whole passes share out over cores far better than torch's own threads do
+            with ThreadPoolExecutor(PASSES_AT_ONCE) as pool:
+                parts = list(pool.map(one_pass, chunks))
         back = torch.from_numpy(np.concatenate(order).argsort())
         columns: list[Tensor] = [torch.cat(part)[back] for part in zip(*parts, strict=True)]
         return Latent(*columns)
