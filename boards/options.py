@@ -7,13 +7,14 @@ from dataclasses import replace
 from boards.board import Board, Wall
 from boards.errors import UserError, quoted
 
-_ANGLE = re.compile(r"['\"\s]*\+?(\d{1,3})(?:[.,]0*)?\s*(?:[°º˚]|deg(?:rees?)?)?['\"\s.]*")
+_NUMBER = r"\d{1,3}(?:\.\d*)?(?:e[+-]?\d{1,2})?"
+_ANGLE = re.compile(rf"['\"\s]*\+?({_NUMBER})\s*(?:[°º˚]|deg(?:rees?)?)?['\"\s.]*")
 
 
 def read_angle(text: str | int, board: Board) -> int:
-    match = _ANGLE.fullmatch(str(text).lower())
-    if match and int(match[1]) in board.angles:
-        return int(match[1])
+    match = _ANGLE.fullmatch(str(text).lower().replace(",", "."))
+    if match and float(match[1]) in board.angles:
+        return int(float(match[1]))
     angles = board.angles
     if len(angles) > 2:
         choices = f"{angles[0]}° to {angles[-1]}° in steps of {angles[1] - angles[0]}"

@@ -6,7 +6,7 @@ from boards.registry import find_board
 from tests.support import KILTER, MOON
 
 
-@pytest.mark.parametrize("text", [40, "40", "40°", " 40 deg", "40.0", "40,00", "040"])
+@pytest.mark.parametrize("text", [40, "40", "40°", " 40 deg", "40.0", "40,00", "040", "4.0E+01"])
 def test_spellings_of_an_angle(text):
     assert read_angle(text, KILTER) == 40
 
