@@ -27,9 +27,7 @@ REMIX_CANDIDATES = 24
 ADDITIONS = 6  # of each role
 MOST_ROUNDS = 7
 AIMING_ROUNDS = 2  # rounds spent on coming closer, once there is a climb to return
-# In steps. Insisting on the very nearest candidate makes climbs more alike than real ones.
-ON_TARGET = 0.1
-CLOSE_ENOUGH = 0.49
+CLOSE_ENOUGH = 0.49  # steps
 MOST_AIM_SHIFT = 1.5
 FLAW_COST = 0.6
 ENOUGH_STYLE = 0.7  # standard scores
@@ -81,9 +79,8 @@ def set_climb(
         costs = np.zeros(len(rows), dtype=np.float32)
         if manner.choose_by_grade and len(rows):
             grades = models.grader.smooth(drawn[rows], request.angle)
-            costs = np.maximum(np.abs(grades - target), ON_TARGET) + _style_shortfall(
-                drawn[rows], request, facts
-            )
+            costs = np.maximum(np.abs(grades - target), generator.tolerance)
+            costs += _style_shortfall(drawn[rows], request, facts)
             costs += FLAW_COST * count_flaws(drawn[rows])
             aim += float(np.clip(target - grades.mean(), -MOST_AIM_SHIFT, MOST_AIM_SHIFT))
         for cost, row in sorted(zip(costs.tolist(), rows.tolist(), strict=True)):

@@ -41,6 +41,8 @@ def step_back(
 
 
 class DdpmGenerator(Generator[DdpmNetwork]):
+    tolerance = 0.0  # its candidates scatter more widely around the grade
+
     def fill(
         self, draft: Draft, sampling: Sampling, rng: torch.Generator, trace: Trace | None = None
     ) -> Ints:

@@ -54,6 +54,10 @@ class Trace:
 
 
 class Generator(ABC, Generic[AnySetter]):
+    # Steps from the grade within which candidates count as equal. Insisting on the very nearest
+    # makes climbs more alike than real ones.
+    tolerance = 0.1
+
     def __init__(self, network: AnySetter) -> None:
         self.network = network
         self.version = network.version
