@@ -28,7 +28,9 @@ from boards.rules import fingerprint
 FORMAT = 1
 COMMON_WORDS = 20_000
 MOST_WORDS = 8  # of one query
+MOST_COMPLETIONS = 200
 MOST_SIMILAR = 20_000
+INDEXED_PREFIX = 4  # the longest prefix that the names table indexes
 
 
 @dataclass(frozen=True)
@@ -106,11 +108,10 @@ class Catalogue:
                 if text.strip()
                 else self._listings("SELECT id FROM climbs LIMIT ?", limit)
             )
-        choices = [[f'"{word}"'] for word in words]
-        choices[-1][0] += "*"
+        choices = [{f'"{word}"'} for word in words[:-1]] + [self._completions(words[-1])]
         if typos:
             for word, spellings in zip(words, choices, strict=True):
-                spellings += [f'"{other}"' for other in self._respellings(word)]
+                spellings.update(f'"{other}"' for other in self._respellings(word))
         match = " AND ".join(f"({' OR '.join(spellings)})" for spellings in choices)
         sql = "SELECT rowid FROM names WHERE names MATCH ? ORDER BY rowid LIMIT ?"
         return self._listings(sql, match, limit)
@@ -208,16 +209,24 @@ class Catalogue:
         ids, sizes = (b"".join(row[column] for row in rows) for column in (0, 1))
         return np.frombuffer(ids, np.int32), np.frombuffer(sizes, np.uint16)
 
+    def _completions(self, start: str) -> set[str]:
+        """Whole words where they are few: for a prefix with no index, FTS5 reads every match."""
+        if len(start) > INDEXED_PREFIX and not start.isdigit():  # numbers are not among the words
+            words = self._words_starting(start, MOST_COMPLETIONS)
+            if 0 < len(words) < MOST_COMPLETIONS:
+                return {f'"{word}"' for word in words}
+        return {f'"{start}"*'}
+
+    def _words_starting(self, start: str, limit: int) -> list[str]:
+        sql = "SELECT word FROM words WHERE word >= ?1 AND word < ?1 || char(1114111) LIMIT ?2"
+        return [word for (word,) in self._rows(sql, start, limit)]
+
     def _respellings(self, word: str) -> list[str]:
         if len(word) < 3:
             return []
-        alike = self._rows(
-            "SELECT word FROM words WHERE word >= ?1 AND word < ?1 || char(1114111) LIMIT 5000",
-            word[:2],
-        )
         matches = process.extract(
             word,
-            self._common_words + [other for (other,) in alike],
+            self._common_words + self._words_starting(word[:2], 5000),
             scorer=OSA.distance,
             score_cutoff=1 if len(word) < 6 else 2,
             limit=12,

@@ -4,8 +4,9 @@ import pytest
 
 from boards.batch import ClimbBatch
 from boards.options import read_wall
-from db.catalogue import Search
-from tests.support import BRAJ_CLIMB, KILTER
+from db.catalogue import MOST_COMPLETIONS, Search
+from services.importing import import_file
+from tests.support import BRAJ_CLIMB, KILTER, listed_climbs, write_snapshot
 
 ANY = Search(KILTER.default_wall, 40)
 
@@ -26,6 +27,28 @@ def catalogue(catalogued):
 )
 def test_names_are_forgiving(catalogue, typed, name):
     assert catalogue.suggest(typed, 5, typos=True)[0].name == name
+
+
+def test_an_unfinished_word_finds_every_name_that_it_starts(engine, tmp_path):
+    names = ["Crimp", "Crimps", "Crimpy 123456", "Crimson", "123456a", "Überhang", "काकाजी"]
+    names += [f"Sloper{number}" for number in range(MOST_COMPLETIONS + 5)]
+    climbs = [
+        (uuid, name, *rest)
+        for name, (uuid, _, *rest) in zip(names, listed_climbs(len(names)), strict=True)
+    ]
+    import_file(engine, write_snapshot(tmp_path / "snapshot.db", climbs), None)
+    engine.refresh()
+    for typed, expected in {
+        "crimp": names[:3],
+        "crimps": ["Crimps"],
+        "crimpo": [],
+        "12345": ["Crimpy 123456", "123456a"],
+        "überh": ["Überhang"],
+        "काका": ["काकाजी"],
+        "slope": names[7:],
+    }.items():
+        found = engine.catalogues[KILTER].suggest(typed, len(names), typos=False)
+        assert [each.name for each in found] == expected
 
 
 def test_text_that_is_not_unicode_finds_nothing(catalogue):
