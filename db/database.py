@@ -13,6 +13,7 @@ from boards.errors import UserError
 
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
 APPLICATION_ID = 0x43525558  # "CRUX"
+_FAULTS = (sqlite3.Error, UnicodeDecodeError)  # SQLite's message may quote damaged bytes
 BUSY_SECONDS = 10
 Parameters = Sequence[object] | Mapping[str, object]
 StorageError = sqlite3.Error
@@ -85,7 +86,7 @@ def copy_database(source: Path, target: Path) -> None:
             if copy.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
                 raise sqlite3.DatabaseError("it fails its integrity check")
         partial.replace(target)
-    except sqlite3.Error as error:
+    except _FAULTS as error:
         raise UserError(f"Cannot copy {source}: {error}.") from error
     finally:
         partial.unlink(missing_ok=True)
@@ -105,7 +106,7 @@ def _migrate(path: Path) -> None:
                     f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {number}; "
                     "COMMIT;"
                 )
-    except sqlite3.Error as error:
+    except _FAULTS as error:
         raise UserError(f"Cannot open the database {path}: {error}.") from error
 
 

@@ -37,7 +37,7 @@ def read_database(
             groups = groupby(database.execute(_query(database, prefix)), key=lambda row: row[:3])
             readers = (partial(_from_rows, list(rows), boards, skipped) for _, rows in groups)
             yield from skipped.keep(readers)
-    except sqlite3.Error as error:
+    except (sqlite3.Error, UnicodeDecodeError) as error:  # SQLite's message may quote the damage
         raise UserError(f"{path.name} is cut off or damaged: {error}.") from error
 
 

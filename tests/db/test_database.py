@@ -6,7 +6,7 @@ import pytest
 
 from boards.errors import UserError
 from db import votes
-from db.database import APPLICATION_ID, open_database
+from db.database import APPLICATION_ID, copy_database, open_database
 
 
 @pytest.mark.parametrize(
@@ -23,6 +23,18 @@ async def test_a_newer_or_foreign_database_is_refused_untouched(tmp_path, applic
         async with open_database(path):
             pass
     assert path.read_bytes() == before
+
+
+async def test_a_damaged_schema_is_one_sentence(tmp_path):
+    path = tmp_path / "db"
+    async with open_database(path):
+        pass
+    path.write_bytes(path.read_bytes().replace(b"CREATE TABLE", b"CREATE T\xfaBLE"))
+    with pytest.raises(UserError, match="Cannot copy"):
+        copy_database(path, tmp_path / "copy")
+    with pytest.raises(UserError, match="Cannot open"):
+        async with open_database(path):
+            pass
 
 
 async def test_a_format_1_database_opens_whole(tmp_path):

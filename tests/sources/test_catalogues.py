@@ -76,3 +76,10 @@ def test_broken_files_are_refused(tmp_path, content):
 def test_the_real_samples(name, count):
     listings, reasons = read(SHARED / "samples" / name)
     assert len(listings) == count and not reasons and all(each.stats for each in listings)
+
+
+def test_a_database_whose_schema_is_not_text_is_refused(tmp_path):
+    path = write_snapshot(tmp_path / "snapshot.db")
+    path.write_bytes(path.read_bytes().replace(b"WITHOUT ROWID", b"WITHOUT R\xfaWID"))
+    with pytest.raises(UserError, match="damaged"):
+        read(path)
