@@ -75,10 +75,10 @@ async def test_finetune_is_taken_up_and_rolled_back(club, engine, db, settings):
     after = running.models.load_all()
     assert after["grader"] != before["grader"] and after["gpt"] != before["gpt"]
     shares = [
-        has_big_moves(sample(each, MOON, "gpt"), club.pool).mean()
+        has_big_moves(sample(each, MOON, "gpt", count=400), club.pool).mean()
         for each in (club.models, running.models)
     ]
-    assert shares[1] > shares[0] + 0.1
+    assert shares[1] > shares[0] + 0.07  # two standard errors of the difference
 
     assert learning.roll_back(settings) == "Back to the base weights."
     running.refresh()
