@@ -1,7 +1,7 @@
-FROM python:3.11-slim-bookworm
+FROM python:3.15-slim
 
 # The CPU build first, or pip would fetch gigabytes of CUDA.
-RUN pip install --no-cache-dir torch==2.13.0+cpu --index-url https://download.pytorch.org/whl/cpu
+RUN pip install --no-cache-dir torch==2.16.0+cpu --index-url https://download.pytorch.org/whl/cpu
 COPY . /src
 RUN pip install --no-cache-dir /src \
     && useradd --uid 10001 --no-create-home cruxbot \

@@ -77,7 +77,7 @@ class FakeDiscord:
         self._socket: web.WebSocketResponse | None = None
         self._sequence, self._last_id = count(1), 0
 
-    async def __aenter__(self) -> "FakeDiscord":
+    async def __aenter__(self) -> FakeDiscord:
         app = web.Application(middlewares=[self._observe], client_max_size=2**25)
         message = API + "/channels/{channel}/messages/{message}"
         original = API + "/webhooks/{app}/{token}/messages/@original"
@@ -182,7 +182,7 @@ class FakeDiscord:
     async def _observe(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         try:
             body, files = await _read(request)
-        except (ConnectionError, ValueError):  # the bot was killed while it was sending
+        except ConnectionError, ValueError:  # the bot was killed while it was sending
             return web.Response(status=400)
         request[_BODY], request[_FILES] = body, files
         self.calls.append(

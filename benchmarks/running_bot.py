@@ -7,14 +7,12 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 import psutil
 
 from benchmarks.fake_discord import FakeDiscord
 
 TOKEN = "not.a.real.token"
-Found = TypeVar("Found")
 _LAUNCH = """
 import sys, discord, yarl
 discord.http.Route.BASE = f"http://127.0.0.1:{sys.argv[1]}/api/v10"
@@ -24,7 +22,7 @@ main(["run"])
 """
 
 
-async def until(condition: Callable[[], Found], seconds: float = 60) -> Found:
+async def until[Found](condition: Callable[[], Found], seconds: float = 60) -> Found:
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         if time.monotonic() > deadline:
@@ -53,7 +51,7 @@ class RunningBot:
         }
         self.log = ""
 
-    async def __aenter__(self) -> "RunningBot":
+    async def __aenter__(self) -> RunningBot:
         try:
             await self.restart()
         except BaseException:

@@ -44,7 +44,7 @@ class Club:
     seed: int = 0
 
     @classmethod
-    def on(cls, models: Models, board: Board) -> "Club":
+    def on(cls, models: Models, board: Board) -> Club:
         return cls(models, ordinary_climbs(models, board))
 
     def votes(
@@ -69,7 +69,7 @@ class Club:
             liked = 1 if rng.logistic(odds[row]) > 0 else -1
             if rng.random() < careless:
                 opinion, liked = int(rng.integers(-1, 2)), int(rng.choice([-1, 1]))
-            frames = pool.climb(chosen[row]).frames
+            frames = pool.climb(int(chosen[row])).frames
             votes.append(
                 Vote(
                     1,

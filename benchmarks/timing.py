@@ -4,7 +4,6 @@ import os
 import platform
 import time
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
 
 import numpy as np
 
@@ -14,10 +13,8 @@ from inference.models import Models
 from training.evaluation.tables import Figures
 from training.ordinary import ordinary_climbs
 
-Input = TypeVar("Input")
 
-
-def seconds_each(work: Callable[[Input], object], inputs: Iterable[Input]) -> list[float]:
+def seconds_each[Input](work: Callable[[Input], object], inputs: Iterable[Input]) -> list[float]:
     times = []
     for each in inputs:
         start = time.perf_counter()

@@ -23,7 +23,7 @@ class ClimbBatch:
     roles: Ints  # (climbs, slots): padding comes last
 
     @classmethod
-    def of(cls, board: Board, climbs: Sequence[Climb]) -> "ClimbBatch":
+    def of(cls, board: Board, climbs: Sequence[Climb]) -> ClimbBatch:
         lengths = np.array([len(climb.holds) for climb in climbs], dtype=np.int64)
         lit = np.arange(lengths.max(initial=1)) < lengths[:, None]
         places = np.zeros(lit.shape, dtype=np.int64)
@@ -34,13 +34,13 @@ class ClimbBatch:
         return cls(board, places, roles)
 
     @classmethod
-    def joined(cls, parts: Sequence["ClimbBatch"]) -> "ClimbBatch":
+    def joined(cls, parts: Sequence[ClimbBatch]) -> ClimbBatch:
         slots = max(part.places.shape[1] for part in parts)
         padded = [part.padded(slots) for part in parts]
         places = np.concatenate([part.places for part in padded])
         return cls(parts[0].board, places, np.concatenate([part.roles for part in padded]))
 
-    def padded(self, slots: int) -> "ClimbBatch":
+    def padded(self, slots: int) -> ClimbBatch:
         extra = ((0, 0), (0, slots - self.places.shape[1]))
         roles = np.pad(self.roles, extra, constant_values=EMPTY)
         return ClimbBatch(self.board, np.pad(self.places, extra), roles)
@@ -48,7 +48,7 @@ class ClimbBatch:
     def __len__(self) -> int:
         return len(self.places)
 
-    def __getitem__(self, rows: Ints | Mask | slice) -> "ClimbBatch":
+    def __getitem__(self, rows: Ints | Mask | slice) -> ClimbBatch:
         roles = self.roles[rows]
         slots = int((roles != EMPTY).sum(1).max(initial=1))
         return ClimbBatch(self.board, self.places[rows, :slots], roles[:, :slots])
@@ -71,10 +71,10 @@ class ClimbBatch:
         """(climbs, roles)"""
         return np.asarray((self.roles[:, :, None] == np.arange(EMPTY)).sum(1))
 
-    def mirror(self) -> "ClimbBatch":
+    def mirror(self) -> ClimbBatch:
         return ClimbBatch(self.board, self.board.mirror_places[self.places] * self.lit, self.roles)
 
-    def without_roles(self) -> "ClimbBatch":
+    def without_roles(self) -> ClimbBatch:
         return ClimbBatch(self.board, self.places, np.where(self.lit, int(Role.HAND), EMPTY))
 
     def climb(self, row: int) -> Climb:
@@ -86,7 +86,7 @@ class ClimbBatch:
     def climbs(self) -> list[Climb]:
         return [self.climb(row) for row in range(len(self))]
 
-    def chunks(self, max_pairs: int) -> Iterator[tuple[Ints, "ClimbBatch"]]:
+    def chunks(self, max_pairs: int) -> Iterator[tuple[Ints, ClimbBatch]]:
         """Groups of similar length, so that one long climb does not pad all the others."""
         lengths = self.lengths
         order = np.argsort(-lengths, kind="stable")

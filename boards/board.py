@@ -97,7 +97,7 @@ class Board:
     def __repr__(self) -> str:
         return f"Board({self.name})"
 
-    def __deepcopy__(self, _: object) -> "Board":
+    def __deepcopy__(self, _: object) -> Board:
         return self
 
     @cached_property

@@ -15,7 +15,7 @@ class Climb:
     holds: tuple[tuple[int, Role], ...]
 
     @classmethod
-    def of(cls, board: Board, holds: Iterable[tuple[int, Role]]) -> "Climb":
+    def of(cls, board: Board, holds: Iterable[tuple[int, Role]]) -> Climb:
         """Builds a climb from holds in any order, refusing what the board cannot show."""
         ordered = tuple(sorted(holds))
         if not ordered:
@@ -47,7 +47,7 @@ class Climb:
     def with_role(self, wanted: Role) -> list[int]:
         return [hold_id for hold_id, role in self.holds if role is wanted]
 
-    def mirror(self) -> "Climb":
+    def mirror(self) -> Climb:
         board = self.board
         if not board.mirrored:
             raise UserError(f"{board.title} is not a mirrored board.")

@@ -35,7 +35,7 @@ class Grade:
     hardest: int
 
     @classmethod
-    def near(cls, difficulty: float) -> "Grade":
+    def near(cls, difficulty: float) -> Grade:
         step = nearest_step(difficulty)
         return cls(step, step)
 

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from boards.batch import ClimbBatch, Floats, Ints
+from boards.batch import ClimbBatch, Floats, Ints, Mask
 from boards.board import Role
 from boards.geometry import Moves, span
 from boards.norms import Norms
@@ -27,7 +28,7 @@ def oddities(batch: ClimbBatch, moves: Moves, angles: Ints, norms: Norms) -> Odd
     spread = np.maximum(span(batch, 0), span(batch, 1))
     unclimbed = [angle for angle in batch.board.angles if not norms.is_climbed(angle)]
     unlike = "This is unlike a real climb: "
-    checks = [
+    checks: list[tuple[Mask, float | NDArray[np.floating], str]] = [
         (
             longest > norms.reach_extreme,
             0.3 + 4 * (longest / norms.reach_extreme - 1),

@@ -35,7 +35,7 @@ def posterior(
     log_likelihood: Numbers, groups: NDArray[np.intp], prior: float
 ) -> tuple[Numbers, Numbers]:
     """The mean and variance of each group's offset, under a normal prior of that deviation."""
-    totals = np.tile(-np.square(OFFSETS / prior) / 2, (groups.max() + 1, 1))
+    totals = np.tile(-np.square(OFFSETS / prior) / 2, (int(groups.max()) + 1, 1))
     np.add.at(totals, groups, log_likelihood)
     weights = np.exp(totals - totals.max(1, keepdims=True))
     weights /= weights.sum(1, keepdims=True)

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Any, Literal, Protocol, TypeVar, cast
+from typing import Any, Literal, Protocol, cast
 
 import discord
 from discord import app_commands
@@ -21,7 +21,6 @@ from services.calendar import zones
 from services.profiles import Profile
 from services.reading import suggest
 
-Decorated = TypeVar("Decorated")
 MOST_CHOICES = 25
 DESCRIPTIONS = {
     "board": "Which board; your wall's if left out",
@@ -39,7 +38,7 @@ class _HasApp(Protocol):
     app: App
 
 
-def describe(*shared: str, **own: str) -> Callable[[Decorated], Decorated]:
+def describe[Decorated](*shared: str, **own: str) -> Callable[[Decorated], Decorated]:
     return app_commands.describe(**{name: DESCRIPTIONS[name] for name in shared}, **own)
 
 

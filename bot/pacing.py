@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
 
 import aiohttp
 import discord
@@ -13,7 +12,6 @@ BURST, PER_SECOND = 6, 40
 RETRY_SECONDS = (0.5, 2.0)
 PASSING_FAULTS = (discord.DiscordServerError, aiohttp.ClientError, OSError)
 FAULTS = (discord.HTTPException, *PASSING_FAULTS)
-Result = TypeVar("Result")
 
 
 class Pacer:
@@ -22,16 +20,16 @@ class Pacer:
     def __init__(self) -> None:
         self._limiter = AsyncLimiter(BURST, BURST / PER_SECOND)
 
-    async def once(self, request: Callable[[], Awaitable[Result]]) -> Result:
+    async def once[Result](self, request: Callable[[], Awaitable[Result]]) -> Result:
         await self._limiter.acquire()
         return await request()
 
-    async def __call__(self, request: Callable[[], Awaitable[Result]]) -> Result:
+    async def __call__[Result](self, request: Callable[[], Awaitable[Result]]) -> Result:
         """For requests that are safe to repeat."""
         return await retrying(lambda: self.once(request))
 
 
-async def retrying(attempt: Callable[[], Awaitable[Result]]) -> Result:
+async def retrying[Result](attempt: Callable[[], Awaitable[Result]]) -> Result:
     for pause in RETRY_SECONDS:
         try:
             return await attempt()

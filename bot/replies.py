@@ -4,7 +4,6 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
 
 import discord
 from discord import app_commands
@@ -22,7 +21,6 @@ from services.voting import EMOJI
 log = logging.getLogger(__name__)
 
 EXPIRED = (10015, 10062, 50027)  # Discord's codes for an interaction that is too old
-Result = TypeVar("Result")
 PLACEHOLDER = "placeholder"  # in `extras` while a public "thinking…" message stands
 
 
@@ -33,7 +31,7 @@ async def work_and_reply(
         await reply(app, interaction, await work_deferred(app, interaction, work, private), private)
 
 
-async def work_deferred(
+async def work_deferred[Result](
     app: App, interaction: discord.Interaction, work: Callable[[], Result], private: bool = False
 ) -> Result:
     """The work starts before the deferral, so that the two overlap."""

@@ -7,7 +7,6 @@ from collections import Counter, deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
-from typing import TypeVar
 
 from cachetools import TTLCache
 
@@ -15,7 +14,6 @@ from boards.errors import UserError
 
 MOST_WAITING = 500
 MOST_PER_MEMBER = 20
-Result = TypeVar("Result")
 
 
 class Workers:
@@ -49,7 +47,7 @@ class Workers:
         recent.append(now)
         self._recent[member] = recent
 
-    def submit(self, member: int, work: Callable[[], Result]) -> asyncio.Task[Result]:
+    def submit[Result](self, member: int, work: Callable[[], Result]) -> asyncio.Task[Result]:
         """Refuses at once, or starts the work."""
         self.admit(member)
         self._in_hand[member] += 1
@@ -57,7 +55,7 @@ class Workers:
         task.add_done_callback(lambda _: self._leave(member))
         return task
 
-    async def in_background(self, work: Callable[[], Result]) -> Result:
+    async def in_background[Result](self, work: Callable[[], Result]) -> Result:
         return await self._run(2, work)
 
     def close(self) -> None:
@@ -68,7 +66,7 @@ class Workers:
         if not self._in_hand[member]:
             del self._in_hand[member]
 
-    async def _run(self, rank: int, work: Callable[[], Result]) -> Result:
+    async def _run[Result](self, rank: int, work: Callable[[], Result]) -> Result:
         loop = asyncio.get_running_loop()
         turn: asyncio.Future[None] = loop.create_future()
         heapq.heappush(self._turns, (rank, next(self._order), turn))

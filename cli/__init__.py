@@ -1,1 +1,1 @@
-"""The `cruxbot` command. Heavy imports wait inside each command, so that help is instant."""
+"""The `cruxbot` command. Heavy imports are lazy, so that help is instant."""

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -14,9 +14,10 @@ from cli.common import (
     size_option,
     start_engine,
 )
-
-if TYPE_CHECKING:
-    from services.importing import Report
+lazy from boards.grades import Scale
+lazy from boards.registry import find_board
+lazy from services import finding, importing
+lazy from services.profiles import Profile
 
 
 @click.command()
@@ -34,8 +35,6 @@ def sync(names: tuple[str, ...], stop: bool) -> None:
     \b
     cruxbot sync --board kilter-original --board moon-2016
     """
-    from boards.registry import find_board
-    from services import importing
 
     engine, failed = start_engine(), False
     boards = [find_board(name) for name in names] or importing.synced_boards(engine.settings)
@@ -66,8 +65,6 @@ def import_file(file: Path, board: str | None) -> None:
     \b
     cruxbot import problems.json
     """
-    from boards.registry import find_board
-    from services import importing
 
     _report(importing.import_file(start_engine(), file, find_board(board) if board else None))
 
@@ -93,9 +90,6 @@ def find(count: int, as_json: bool, **given: Any) -> None:
     \b
     cruxbot find --board moon-2016 --grade 6C-7A --benchmark
     """
-    from boards.grades import Scale
-    from services import finding
-    from services.profiles import Profile
 
     engine = start_engine()
     query = finding.read_query(engine, finding.FindOptions(**given), Profile())
@@ -108,7 +102,7 @@ def find(count: int, as_json: bool, **given: Any) -> None:
         )
 
 
-def _report(report: "Report") -> None:
+def _report(report: importing.Report) -> None:
     for board, count in report.listed.items():
         click.echo(f"{board.title}: {count:,} climbs in the catalogue.")
     for reason, count in report.skipped.reasons.most_common():

@@ -15,6 +15,13 @@ from cli.common import (
     size_option,
     start_engine,
 )
+lazy from boards.grades import Scale, read_grade
+lazy from boards.options import read_wall
+lazy from boards.registry import all_boards, find_board
+lazy from cli.printing import Printer
+lazy from services import batches, grading, reading, remixing, setting, workouts
+lazy from services.pictures import map_picture
+lazy from services.profiles import Profile
 
 MOST_CLIMBS = 10_000
 
@@ -58,9 +65,6 @@ def grade(
     if table and (show or mirror):
         raise click.UsageError("--show and --mirror are for one climb, not --csv.")
     engine = start_engine()
-    from cli.printing import Printer
-    from services import batches, grading, reading
-    from services.profiles import Profile
 
     printer = Printer(as_json, image)
     if table:
@@ -144,9 +148,6 @@ def set_climbs(
     if animation and (table or workout or (count or 1) > 1):
         raise click.UsageError("--animation is for one climb.")
     engine = start_engine()
-    from cli.printing import Printer
-    from services import batches, remixing, setting, workouts
-    from services.profiles import Profile
 
     printer = Printer(as_json, image, animation)
     options, seeds = setting.SetOptions(**given), setting.Seeds(seed)
@@ -178,10 +179,6 @@ def hold_map(board: str, grade: str | None, size: str | None, image: Path | None
     cruxbot map --board kilter-original --image holds.png
     """
     engine = start_engine()
-    from boards.grades import Scale, read_grade
-    from boards.options import read_wall
-    from boards.registry import find_board
-    from services.pictures import map_picture
 
     found, wanted = find_board(board), read_grade(grade) if grade else None
     picture = map_picture(engine.models, found, read_wall(found, size), wanted, Scale.FONT)
@@ -197,7 +194,6 @@ def list_boards() -> None:
     \b
     cruxbot boards
     """
-    from boards.registry import all_boards
 
     for board in all_boards():
         click.echo(f"{board.name}: {board.title}")

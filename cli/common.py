@@ -2,12 +2,11 @@
 
 import gc
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-if TYPE_CHECKING:
-    from services.engine import Engine
+lazy from services.engine import Engine, use_one_thread
+lazy from services.settings import load_settings
 
 INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 OUTPUT_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
@@ -23,13 +22,10 @@ json_option = click.option("--json", "as_json", is_flag=True, help="One JSON obj
 image_option = click.option("--image", type=OUTPUT_FILE, help="Draw the answer into this PNG file.")
 
 
-def start_engine() -> "Engine":
+def start_engine() -> Engine:
     """Starts sooner if it is the first to import torch, which the collector then leaves alone."""
     gc.disable()
-    from services.engine import Engine, use_one_thread
-    from services.settings import load_settings
-
+    use_one_thread()
     gc.freeze()
     gc.enable()
-    use_one_thread()
     return Engine(load_settings())

@@ -1,14 +1,19 @@
 """The commands that train, score and fine-tune the models."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+lazy import asyncio
 
 import click
 
 from cli.common import INPUT_FOLDER, OUTPUT_FOLDER, start_engine
-
-if TYPE_CHECKING:
-    from training.dataset import BoardData
+lazy from boards.registry import find_board
+lazy from inference.models import Models
+lazy from services import learning
+lazy from services.engine import use_one_thread
+lazy from services.settings import load_settings
+lazy from training import pipeline
+lazy from training.dataset import BoardData, read_folder
+lazy from training.evaluation import report
 
 _data_argument = click.argument("data", type=INPUT_FOLDER, required=False)
 _catalogue_option = click.option(
@@ -53,9 +58,8 @@ def train(
     cruxbot train data --out runs/mine
     """
     climbs = _read(data, catalogue, boards)
-    from training.pipeline import PARTS, TrainingRun
 
-    TrainingRun(climbs, out, epochs, seed, compiled).train(only or PARTS)
+    pipeline.TrainingRun(climbs, out, epochs, seed, compiled).train(only or pipeline.PARTS)
     click.echo(f"The weights are in {out}. Set CRUXBOT_WEIGHTS_DIR to use them.")
 
 
@@ -99,11 +103,9 @@ def evaluate(
     cruxbot evaluate data --only grader
     """
     board_data = _read(data, catalogue, boards)
-    from inference.models import Models
-    from training.evaluation.report import PARTS, report
 
     models = Models(weights) if weights else start_engine().models
-    for table in report(models, board_data, only or PARTS, climbs, plots):
+    for table in report.report(models, board_data, only or report.PARTS, climbs, plots):
         click.echo(table + "\n")
 
 
@@ -114,11 +116,6 @@ def finetune() -> None:
     \b
     cruxbot finetune
     """
-    import asyncio
-
-    from services import learning
-    from services.engine import use_one_thread
-    from services.settings import load_settings
 
     use_one_thread()
     for line in asyncio.run(learning.finetune(load_settings())):
@@ -132,22 +129,16 @@ def rollback() -> None:
     \b
     cruxbot rollback
     """
-    from services import learning
-    from services.settings import load_settings
 
     click.echo(learning.roll_back(load_settings()))
 
 
-def _read(data: Path | None, catalogue: bool, names: tuple[str, ...]) -> "list[BoardData]":
+def _read(data: Path | None, catalogue: bool, names: tuple[str, ...]) -> list[BoardData]:
     if bool(data) == catalogue:
         raise click.UsageError("Give either a DATA folder or --catalogue.")
-    from boards.registry import find_board
-    from services.learning import catalogue_data
-    from services.settings import load_settings
-    from training.dataset import read_folder
 
     boards = list(dict.fromkeys(map(find_board, names)))
-    return read_folder(data, boards) if data else catalogue_data(load_settings(), boards)
+    return read_folder(data, boards) if data else learning.catalogue_data(load_settings(), boards)
 
 
 COMMANDS = (train, evaluate, finetune, rollback)

@@ -1,10 +1,14 @@
 """The commands that run and look after the bot."""
 
 from pathlib import Path
+lazy import asyncio
 
 import click
 
 from cli.common import INPUT_FILE, OUTPUT_FILE
+lazy from bot.process import run_bot
+lazy from services import upkeep
+lazy from services.settings import load_settings
 
 
 @click.command()
@@ -14,11 +18,9 @@ def run() -> None:
     \b
     cruxbot run
     """
-    from services.settings import load_settings
 
     settings = load_settings()
     settings.require_token()
-    from bot.process import run_bot
 
     run_bot(settings)
 
@@ -31,10 +33,6 @@ def export(file: Path) -> None:
     \b
     cruxbot export votes.jsonl
     """
-    import asyncio
-
-    from services import upkeep
-    from services.settings import load_settings
 
     click.echo(f"Wrote {asyncio.run(upkeep.export(load_settings(), file)):,} climbs to {file}.")
 
@@ -47,8 +45,6 @@ def backup(file: Path) -> None:
     \b
     cruxbot backup monday.sqlite3
     """
-    from services import upkeep
-    from services.settings import load_settings
 
     upkeep.back_up(load_settings(), file)
     click.echo(f"Backed up to {file}.")
@@ -62,8 +58,6 @@ def restore(file: Path) -> None:
     \b
     cruxbot restore monday.sqlite3
     """
-    from services import upkeep
-    from services.settings import load_settings
 
     aside = upkeep.restore(load_settings(), file)
     click.echo("Restored." + (f" The previous database is in {aside}." if aside else ""))
@@ -76,8 +70,6 @@ def health() -> None:
     \b
     cruxbot health
     """
-    from services import upkeep
-    from services.settings import load_settings
 
     upkeep.check_health(load_settings())
     click.echo("Healthy.")

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from zlib import crc32
 
 import torch
@@ -17,7 +17,6 @@ from inference.networks.holds import Network
 
 SHIPPED = Path(__file__).parent / "shipped"
 FORMAT = 1
-AnyNetwork = TypeVar("AnyNetwork", bound=Network)
 
 
 def weights_file(folder: Path, name: str) -> Path:
@@ -53,7 +52,7 @@ def save_network(path: Path, network: Network) -> None:
     write_tensors(path, tensors, asdict(network.config))
 
 
-def load_network(path: Path, kind: type[AnyNetwork]) -> AnyNetwork:
+def load_network[AnyNetwork: Network](path: Path, kind: type[AnyNetwork]) -> AnyNetwork:
     tensors, config, version = read_tensors(path)
     try:
         with torch.random.fork_rng([]):

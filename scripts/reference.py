@@ -56,7 +56,7 @@ async def _slash_commands() -> list[str]:
             ]
 
 
-def _slash(command: "app_commands.Command[Any, ..., Any]") -> str:
+def _slash(command: app_commands.Command[Any, ..., Any]) -> str:
     lines = [f"### /{command.qualified_name}", "", f"{command.description}."]
     lines += ["", "| Option | Meaning |", "| --- | --- |"] if command.parameters else []
     for option in command.parameters:

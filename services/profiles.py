@@ -23,7 +23,7 @@ class HomeWall:
     @classmethod
     def read(
         cls, board: str, size: str | None, sets: str | None, angle: int | None, fixed: bool
-    ) -> "HomeWall":
+    ) -> HomeWall:
         found = find_board(board)
         chosen = found.default_angle if angle is None else read_angle(angle, found)
         return cls(found, read_wall(found, size, sets), chosen, fixed)

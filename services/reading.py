@@ -35,7 +35,7 @@ class Subject:
     def wall(self) -> Wall:
         return self.climb.board.wall_for(self.climb.hold_ids, self.preferred_wall)
 
-    def mirror(self) -> "Subject":
+    def mirror(self) -> Subject:
         of = (
             f"“{self.listing.name}” by {self.listing.setter or 'an unknown setter'}"
             if self.listing

@@ -67,7 +67,7 @@ def _number(value: Any) -> float | None:
         return None
     try:
         number = float(value.replace(",", ".") if isinstance(value, str) else value)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         number = math.nan
     if not 0 <= number < 1e9:
         raise UserError(f"{quoted(str(value))} is not a usable number.")

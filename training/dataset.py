@@ -56,7 +56,7 @@ class Rows:
     quality: Floats
 
     @classmethod
-    def of(cls, board: Board, records: Iterable[Record]) -> "Rows":
+    def of(cls, board: Board, records: Iterable[Record]) -> Rows:
         seen: dict[Climb, int] = {}
         table = [
             (seen.setdefault(r.climb, len(seen)), r.angle, r.difficulty, r.ascents, r.quality)
@@ -67,7 +67,7 @@ class Rows:
         return cls(ClimbBatch.of(board, list(seen)), climb, angle, *columns[2:].astype(np.float32))
 
     @classmethod
-    def joined(cls, parts: Sequence["Rows"]) -> "Rows":
+    def joined(cls, parts: Sequence[Rows]) -> Rows:
         offsets = np.cumsum([0, *(len(part.distinct) for part in parts)])
         return cls(
             ClimbBatch.joined([part.distinct for part in parts]),
@@ -83,7 +83,7 @@ class Rows:
     def __len__(self) -> int:
         return len(self.climb)
 
-    def __getitem__(self, chosen: Ints | Mask) -> "Rows":
+    def __getitem__(self, chosen: Ints | Mask) -> Rows:
         kept, climb = np.unique(self.climb[chosen], return_inverse=True)
         columns = (self.difficulty[chosen], self.ascents[chosen], self.quality[chosen])
         return Rows(self.distinct[kept], climb, self.angle[chosen], *columns)
@@ -101,7 +101,7 @@ class Rows:
         return nearest_steps(self.difficulty)
 
     @property
-    def scored(self) -> "Rows":
+    def scored(self) -> Rows:
         """The rows with enough ascents for their grade to be a consensus."""
         return self[self.ascents >= SCORED_ASCENTS]
 
@@ -116,7 +116,7 @@ class BoardData:
     ungraded_val: Rows
 
     @classmethod
-    def of(cls, board: Board, *sources: Iterable[Record]) -> "BoardData":
+    def of(cls, board: Board, *sources: Iterable[Record]) -> BoardData:
         """From the main records, then optionally those without roles and those without grades."""
         lists = [list(source) for source in (*sources, (), ())[:3]]
         return cls(

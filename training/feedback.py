@@ -46,7 +46,7 @@ class Ballots:
     weights: Numbers  # of each vote; no member weighs more than twice the median member
 
     @classmethod
-    def of(cls, votes: Sequence[Feedback]) -> "Ballots":
+    def of(cls, votes: Sequence[Feedback]) -> Ballots:
         groups: dict[tuple[Climb, int, int], int] = {}
         group = np.array(
             [groups.setdefault((v.climb, v.angle, v.club), len(groups)) for v in votes]

@@ -32,7 +32,7 @@ class GraderExamples:
     fold: Tensor  # (climbs,)
 
     @classmethod
-    def of(cls, sources: Sequence[Rows], vocabulary: Vocabulary) -> "GraderExamples":
+    def of(cls, sources: Sequence[Rows], vocabulary: Vocabulary) -> GraderExamples:
         parts = [_columns(rows, vocabulary) for rows in sources if len(rows)]
         return cls(*(torch.from_numpy(np.concatenate(part)) for part in zip(*parts, strict=True)))
 
@@ -43,18 +43,18 @@ class GraderExamples:
     def lengths(self) -> Ints:
         return (self.roles != EMPTY).sum(1).numpy()
 
-    def take(self, rows: Ints, device: torch.device) -> "GraderExamples":
+    def take(self, rows: Ints, device: torch.device) -> GraderExamples:
         index = torch.from_numpy(rows)
         taken = GraderExamples(*(getattr(self, f.name)[index].to(device) for f in fields(self)))
         slots = max(int((taken.roles != EMPTY).sum(1).max()), 2)
         return replace(taken, holds=taken.holds[:, :slots], roles=taken.roles[:, :slots])
 
-    def with_some_roles_hidden(self) -> "GraderExamples":
+    def with_some_roles_hidden(self) -> GraderExamples:
         hidden = self.lettered & (torch.rand_like(self.boards, dtype=torch.float) < ROLES_HIDDEN)
         roles = self.roles.masked_fill(hidden[:, None] & (self.roles != EMPTY), Role.HAND)
         return replace(self, roles=roles)
 
-    def with_holds_moved(self, neighbours: Tensor) -> "GraderExamples":
+    def with_holds_moved(self, neighbours: Tensor) -> GraderExamples:
         """New climbs close to the real ones, for a teacher to grade."""
         device = self.holds.device
         share = torch.rand(len(self), 1, device=device).square() * 0.6

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import torch
@@ -16,7 +15,6 @@ from boards.batch import Ints
 from boards.errors import UserError
 from training.optimizer import optimizers
 
-Batch = TypeVar("Batch")
 WARM_UP = 0.02
 
 
@@ -48,7 +46,7 @@ def training_dtype() -> torch.dtype:
     return torch.bfloat16 if 2 * seconds(torch.bfloat16) < seconds(torch.float32) else torch.float32
 
 
-def fit(
+def fit[Batch](
     name: str,
     model: nn.Module,
     batches: Callable[[np.random.Generator], Sequence[Batch]],

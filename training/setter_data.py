@@ -47,7 +47,7 @@ class Examples:
     fits: Floats  # (climbs, board's walls)
 
     @classmethod
-    def of(cls, sources: Sequence[Rows], grader: Grader, norms: Norms) -> "Examples":
+    def of(cls, sources: Sequence[Rows], grader: Grader, norms: Norms) -> Examples:
         rows = Rows.joined(sources)
         board = rows.board
         rows = rows[
@@ -60,7 +60,7 @@ class Examples:
     @classmethod
     def of_climbs(
         cls, climbs: ClimbBatch, climbed: Floats, esteem: Floats, grader: Grader, norms: Norms
-    ) -> "Examples":
+    ) -> Examples:
         styles = norms.standard_scores(measure(climbs, moves(climbs)))
         return cls(
             climbs, grader.curves(climbs), climbed, esteem, styles, fits_walls(climbs).astype("f")

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Generic, TypeVar
 
 import numpy as np
 import torch
@@ -12,7 +11,6 @@ from torch import Tensor
 from boards.batch import ClimbBatch, Floats, Ints, Mask
 from inference.networks.setting import Brief, SetterNetwork
 
-AnySetter = TypeVar("AnySetter", bound=SetterNetwork)
 OPEN = -1
 PLACING_ORDER = np.array([0, 2, 1, 3, 4])  # by role: starts, finishes, hands, feet, padding
 FORBIDDEN = -1e9
@@ -53,7 +51,7 @@ class Trace:
     points: list[Floats] = field(default_factory=list)  # (candidates, slots, 2), inches
 
 
-class Generator(ABC, Generic[AnySetter]):
+class Generator[AnySetter: SetterNetwork](ABC):
     # Steps from the grade within which candidates count as equal. Insisting on the very nearest
     # makes climbs more alike than real ones.
     tolerance = 0.1

@@ -73,10 +73,10 @@ class Trial:
         likeness = self._likeness(ours)
         return {
             "AUC": realism_auc(real.batch, ours),
-            "Grade miss": np.abs(self.misses(ours, real)).mean() / error,
+            "Grade miss": float(np.abs(self.misses(ours, real)).mean() / error),
             "Critic's error": float(error),
             "AUC, unchosen": realism_auc(real.batch, unchosen),
-            "Grade miss, unchosen": np.abs(self.misses(unchosen, real)).mean() / error,
+            "Grade miss, unchosen": float(np.abs(self.misses(unchosen, real)).mean() / error),
             "Rules kept %": float(np.mean(self._keeps_rules(ours) & (likeness < 1))),
             "Near-copies %": float(np.mean(likeness > NEAR_COPY)),
             "Real near-copies %": float(np.mean(self._likeness(real.batch) > NEAR_COPY)),
