@@ -131,9 +131,8 @@ async def run(folder: Path) -> None:
         timer = Timer(fake)
         found = {board.name: await timer.board(board) for board in all_boards()}
         others, megabytes = await timer.others(), bot.megabytes
-        gpt, ddpm = map(
-            min, before, time_peers(), strict=True
-        )  # the faster, which is the harder to beat
+        # The faster of the two timings is the harder to beat.
+        gpt, ddpm = map(min, before, time_peers(), strict=True)
     rows = {
         name: {
             "/set gpt ms": 1000 * times["gpt"],

@@ -4,7 +4,6 @@ import discord
 
 from boards.errors import UserError
 from bot.ledger import Ledger
-from bot.pacing import Pacer
 from bot.pending import Pending
 from bot.workers import Workers
 from db.database import Database
@@ -16,7 +15,6 @@ class App:
     def __init__(self, engine: Engine, db: Database) -> None:
         self.engine, self.db, self.settings = engine, db, engine.settings
         self.workers = Workers(self.settings.member_requests_per_minute)
-        self.pace = Pacer()
         self.ledger = Ledger(db)
         self.in_hand = Pending()  # work that a shutdown waits for
 

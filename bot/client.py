@@ -19,6 +19,7 @@ from bot.cogs.privacy import Privacy
 from bot.cogs.setting import Setting
 from bot.cogs.setup import Setup
 from bot.cogs.votes import Votes
+from bot.pacing import pacer
 from bot.permissions import FOR_THREADS, NEEDED
 from bot.postman import Postman
 from bot.reconciling import reconcile
@@ -47,6 +48,7 @@ class Cruxbot(commands.AutoShardedBot):
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
+            http_trace=pacer(),
             max_messages=None,
             shard_count=1,
         )

@@ -9,7 +9,7 @@ import logging
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from zlib import crc32
@@ -176,14 +176,13 @@ class Postman:
             delivery = delivery._replace(channel_id=schedule.channel_id, tried_at=tried_at)
             await schedules.save_delivery(db, delivery)
             roles = [discord.Object(schedule.role_id)] if schedule.role_id else []
-            send = partial(
-                self.client.get_partial_messageable(delivery.channel_id).send,
+            sent = await self.client.get_partial_messageable(delivery.channel_id).send(
                 lead,
                 nonce=f"{crc32(f'{delivery.guild_id} {mark}'.encode()):08x}{delivery.guild_id:x}",
                 allowed_mentions=discord.AllowedMentions(everyone=False, users=False, roles=roles),
                 **card.parts(),
             )
-            return (await self.app.pace.once(send)).id
+            return sent.id
 
         with self.app.ledger.publishing():
             message_id = await retrying(attempt)
@@ -212,18 +211,12 @@ class Postman:
             return None
         channel = self.client.get_partial_messageable(delivery.channel_id)
         since = datetime.fromtimestamp(delivery.tried_at - CLOCK_SLACK_SECONDS, UTC)
-
-        async def search() -> int | None:
+        with suppress(discord.NotFound):  # the channel is gone, and any message with it
             async for message in channel.history(limit=1000, after=since):
                 own = self.client.user and message.author.id == self.client.user.id
                 if own and any(embed.author.name == mark for embed in message.embeds):
                     return message.id
-            return None
-
-        try:
-            return await self.app.pace.once(search)
-        except discord.NotFound:  # the channel is gone, and any message with it
-            return None
+        return None
 
     async def _finish(self, schedule: Schedule, delivery: Delivery) -> None:
         post = await posts.by_id(self.app.db, delivery.post_id or 0)
@@ -231,11 +224,11 @@ class Postman:
             channel = self.client.get_partial_messageable(delivery.channel_id)
             # The message may be deleted, or the thread already there from before a restart.
             try:
-                await add_vote_reactions(self.app, channel.get_partial_message(delivery.message_id))
+                await add_vote_reactions(channel.get_partial_message(delivery.message_id))
                 if schedule.thread:
                     name = clip(f"Beta: {post.name or delivery.day}", 100)
                     start = self.client.http.start_thread_with_message
-                    await self.app.pace(
+                    await retrying(
                         partial(
                             start,
                             channel.id,

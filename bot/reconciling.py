@@ -8,7 +8,7 @@ from functools import partial
 import discord
 
 from bot.app import App
-from bot.pacing import FAULTS
+from bot.pacing import FAULTS, retrying
 from db import posts
 from db.reactions import Action, Change
 from services.calendar import DAY_SECONDS
@@ -48,7 +48,7 @@ async def reconcile_post(
 ) -> None:
     channel = client.get_partial_messageable(channel_id)
     with app.ledger.watching(message_id) as since:
-        message = await app.pace(partial(channel.fetch_message, message_id))
+        message = await retrying(partial(channel.fetch_message, message_id))
         present = []
         for reaction in message.reactions:
             emoji = str(reaction.emoji)
@@ -61,22 +61,20 @@ async def reconcile_post(
             for burst in (burst for burst, count in others.items() if count > 0):
                 present += [
                     Change(Action.ADD, message_id, user_id, emoji, burst, kind, time.time())
-                    for user_id in await _members(app, client, reaction, burst)
+                    for user_id in await _members(client, reaction, burst)
                     if user_id != message.author.id
                 ]
         await app.ledger.replace(message_id, present, since)
 
 
-async def _members(
-    app: App, client: discord.Client, reaction: discord.Reaction, burst: bool
-) -> list[int]:
-    """`Reaction.users` would page without pacing, and ask once more after the last page."""
+async def _members(client: discord.Client, reaction: discord.Reaction, burst: bool) -> list[int]:
+    """`Reaction.users` would not retry a page, and would ask once more after the last page."""
     message, members, after = reaction.message, list[int](), None
     fetch = partial(
         client.http.get_reaction_users, message.channel.id, message.id, str(reaction.emoji), PAGE
     )
     while True:
-        users = await app.pace(partial(fetch, after, int(burst)))
+        users = await retrying(partial(fetch, after, int(burst)))
         members += [int(user["id"]) for user in users if not user.get("bot")]
         if len(users) < PAGE:
             return members

@@ -11,7 +11,7 @@ from discord import app_commands
 from boards.errors import UserError, WhichBoardError
 from bot.app import App, guild_of
 from bot.cards import Card
-from bot.pacing import FAULTS
+from bot.pacing import FAULTS, retrying
 from bot.text import clip, escape_quoted
 from db import posts
 from db.database import StorageError
@@ -67,7 +67,6 @@ async def reply(
             )
         try:
             await add_vote_reactions(
-                app,
                 interaction.client.get_partial_messageable(channel_id).get_partial_message(
                     message.id
                 ),
@@ -81,9 +80,9 @@ async def reply(
             log.warning("Could not add the voting reactions: %s", error)
 
 
-async def add_vote_reactions(app: App, message: discord.PartialMessage) -> None:
+async def add_vote_reactions(message: discord.PartialMessage) -> None:
     for emoji in EMOJI.values():
-        await app.pace(partial(message.add_reaction, emoji))
+        await retrying(partial(message.add_reaction, emoji))
 
 
 async def tell(interaction: discord.Interaction, text: str) -> None:

@@ -9,7 +9,7 @@ from discord.ext import commands
 
 from boards.registry import find_board
 from bot.app import App
-from bot.pacing import FAULTS
+from bot.pacing import FAULTS, retrying
 from db import posts, votes
 from db.posts import Post
 from db.reactions import Action, Change
@@ -81,9 +81,7 @@ class Votes(commands.Cog):
             post.message_id or 0
         )
         try:
-            await self.app.pace(
-                partial(message.edit, content=f"{post.lead}\n{line}".strip() or None)
-            )
+            await retrying(partial(message.edit, content=f"{post.lead}\n{line}".strip() or None))
         except discord.NotFound:
             await posts.mark_deleted(db, [message.id])
         except FAULTS as error:

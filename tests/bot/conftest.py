@@ -1,19 +1,15 @@
-import asyncio
 from types import SimpleNamespace
 
 import discord
 import pytest
 
-from bot import pacing
 from bot.app import App
 from bot.client import Cruxbot
 from db import votes
 
 
 @pytest.fixture
-def simcord_bot(engine, db, monkeypatch):
-    # No pacing, since simcord's clock stands still.
-    monkeypatch.setattr(pacing, "AsyncLimiter", lambda *_: asyncio.Semaphore(10**9))
+def simcord_bot(engine, db):
     return Cruxbot(App(engine, db))
 
 

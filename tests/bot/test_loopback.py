@@ -336,3 +336,19 @@ async def test_what_is_sent_fits_the_openapi_file(traffic):
             schema | {"components": spec["components"]}
         ).iter_errors(body)
         assert jsonschema.exceptions.best_match(errors) is None, call.path
+
+
+async def test_every_request_is_paced_as_it_is_sent_except_answers(fake, running, monkeypatch):
+    turns = []
+
+    async def acquire(limiter):
+        turns.append(limiter)
+
+    monkeypatch.setattr(pacing.AsyncLimiter, "acquire", acquire)
+    fake.faults.append(Fault("PUT", "/reactions", 429, times=2))
+    async with running() as bot:
+        turns.clear()
+        fake.calls.clear()
+        await posted(fake, bot)
+    reactions_sent = [call for call in fake.calls if "/reactions/" in call.path]
+    assert len(turns) == len(reactions_sent) == 6 + 2 < len(fake.calls)
