@@ -35,7 +35,6 @@ def sync(names: tuple[str, ...], stop: bool) -> None:
     \b
     cruxbot sync --board kilter-original --board moon-2016
     """
-
     engine, failed = start_engine(), False
     boards = [find_board(name) for name in names] or importing.synced_boards(engine.settings)
     if not boards:
@@ -65,7 +64,6 @@ def import_file(file: Path, board: str | None) -> None:
     \b
     cruxbot import problems.json
     """
-
     _report(importing.import_file(start_engine(), file, find_board(board) if board else None))
 
 
@@ -90,7 +88,6 @@ def find(count: int, as_json: bool, **given: Any) -> None:
     \b
     cruxbot find --board moon-2016 --grade 6C-7A --benchmark
     """
-
     engine = start_engine()
     query = finding.read_query(engine, finding.FindOptions(**given), Profile())
     answers = finding.find(engine.models, query, count)

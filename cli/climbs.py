@@ -65,7 +65,6 @@ def grade(
     if table and (show or mirror):
         raise click.UsageError("--show and --mirror are for one climb, not --csv.")
     engine = start_engine()
-
     printer = Printer(as_json, image)
     if table:
         printer.finish(batches.grade_rows(engine, table, board, angle))
@@ -148,7 +147,6 @@ def set_climbs(
     if animation and (table or workout or (count or 1) > 1):
         raise click.UsageError("--animation is for one climb.")
     engine = start_engine()
-
     printer = Printer(as_json, image, animation)
     options, seeds = setting.SetOptions(**given), setting.Seeds(seed)
     if table:
@@ -179,7 +177,6 @@ def hold_map(board: str, grade: str | None, size: str | None, image: Path | None
     cruxbot map --board kilter-original --image holds.png
     """
     engine = start_engine()
-
     found, wanted = find_board(board), read_grade(grade) if grade else None
     picture = map_picture(engine.models, found, read_wall(found, size), wanted, Scale.FONT)
     if image:
@@ -194,7 +191,6 @@ def list_boards() -> None:
     \b
     cruxbot boards
     """
-
     for board in all_boards():
         click.echo(f"{board.name}: {board.title}")
         click.echo(f"  angles: {', '.join(map(str, board.angles))}")

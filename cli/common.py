@@ -25,7 +25,7 @@ image_option = click.option("--image", type=OUTPUT_FILE, help="Draw the answer i
 def start_engine() -> Engine:
     """Starts sooner if it is the first to import torch, which the collector then leaves alone."""
     gc.disable()
-    use_one_thread()
+    use_one_thread()  # its first use imports torch, so it must come before the freeze
     gc.freeze()
     gc.enable()
     return Engine(load_settings())

@@ -58,7 +58,6 @@ def train(
     cruxbot train data --out runs/mine
     """
     climbs = _read(data, catalogue, boards)
-
     pipeline.TrainingRun(climbs, out, epochs, seed, compiled).train(only or pipeline.PARTS)
     click.echo(f"The weights are in {out}. Set CRUXBOT_WEIGHTS_DIR to use them.")
 
@@ -103,7 +102,6 @@ def evaluate(
     cruxbot evaluate data --only grader
     """
     board_data = _read(data, catalogue, boards)
-
     models = Models(weights) if weights else start_engine().models
     for table in report.report(models, board_data, only or report.PARTS, climbs, plots):
         click.echo(table + "\n")
@@ -116,7 +114,6 @@ def finetune() -> None:
     \b
     cruxbot finetune
     """
-
     use_one_thread()
     for line in asyncio.run(learning.finetune(load_settings())):
         click.echo(line)
@@ -129,14 +126,12 @@ def rollback() -> None:
     \b
     cruxbot rollback
     """
-
     click.echo(learning.roll_back(load_settings()))
 
 
 def _read(data: Path | None, catalogue: bool, names: tuple[str, ...]) -> list[BoardData]:
     if bool(data) == catalogue:
         raise click.UsageError("Give either a DATA folder or --catalogue.")
-
     boards = list(dict.fromkeys(map(find_board, names)))
     return read_folder(data, boards) if data else learning.catalogue_data(load_settings(), boards)
 

@@ -18,10 +18,8 @@ def run() -> None:
     \b
     cruxbot run
     """
-
     settings = load_settings()
     settings.require_token()
-
     run_bot(settings)
 
 
@@ -33,7 +31,6 @@ def export(file: Path) -> None:
     \b
     cruxbot export votes.jsonl
     """
-
     click.echo(f"Wrote {asyncio.run(upkeep.export(load_settings(), file)):,} climbs to {file}.")
 
 
@@ -45,7 +42,6 @@ def backup(file: Path) -> None:
     \b
     cruxbot backup monday.sqlite3
     """
-
     upkeep.back_up(load_settings(), file)
     click.echo(f"Backed up to {file}.")
 
@@ -58,7 +54,6 @@ def restore(file: Path) -> None:
     \b
     cruxbot restore monday.sqlite3
     """
-
     aside = upkeep.restore(load_settings(), file)
     click.echo("Restored." + (f" The previous database is in {aside}." if aside else ""))
 
@@ -70,7 +65,6 @@ def health() -> None:
     \b
     cruxbot health
     """
-
     upkeep.check_health(load_settings())
     click.echo("Healthy.")
 
